@@ -158,9 +158,12 @@ Parameters CopyCalibration::parameters() {
       {"memory_latency", memory_latency},
       Parameter::share("memory_efficiency", memory_efficiency),
       {"host_latency", host_latency},
+      {"host_read_latency", host_read_latency},
+      {"inline_latency", inline_latency},
       {"peer_latency", peer_latency},
       Parameter::share("nvlink_efficiency", nvlink_efficiency),
       Parameter::share("pcie_efficiency", pcie_efficiency),
+      Parameter::share("host_read_efficiency", host_read_efficiency),
       Parameter::share("staged_efficiency", staged_efficiency),
   };
 }

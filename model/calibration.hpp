@@ -173,11 +173,14 @@ struct NetworkCalibration {
 struct CopyCalibration {
   Time memory_latency;
   double memory_efficiency = 1;
-  Time host_latency;
+  Time host_latency;       ///< Of a copy to the host, which the GPU only has to write.
+  Time host_read_latency;  ///< Of a copy from the host, for which it must ask and wait.
+  Time inline_latency;     ///< Of one so small that its data travels with the command.
   Time peer_latency;
   double nvlink_efficiency = 1;
   double pcie_efficiency = 1;
-  double staged_efficiency = 1;  ///< Of PCIe, when a copy between GPUs goes by way of host memory.
+  double host_read_efficiency = 1;  ///< Of PCIe's rate to the host, in a copy from it.
+  double staged_efficiency = 1;     ///< Of PCIe, when a copy between GPUs goes by way of host memory.
   Evidence evidence;
 
   Parameters parameters();

@@ -18,6 +18,8 @@ using topology::PathType;
 constexpr Bytes kLeastPerRail = kibibytes(16);
 /// Eager messages travel in fragments of this size, whose copies overlap the transfer of the others.
 constexpr Bytes kEagerFragment = kibibytes(8);
+/// Up to this size a copy from the host started quickly on every machine that we measured.
+constexpr Bytes kLargestInline = kibibytes(1);
 
 /// One way to send the message.
 struct Attempt {
@@ -110,7 +112,9 @@ class TransferCosting {
     if (kind == LinkKind::Socket) return 1;
     if (remote_) return calibration_.network.pcie_efficiency;
     if (kind != LinkKind::Pcie) return calibration_.copy.nvlink_efficiency;
-    return is_staged() ? calibration_.copy.staged_efficiency : calibration_.copy.pcie_efficiency;
+    if (is_staged()) return calibration_.copy.staged_efficiency;
+    return calibration_.copy.pcie_efficiency *
+           (transfer_.from.gpu ? 1 : calibration_.copy.host_read_efficiency);
   }
 
   /// Peer-to-peer copies stop at the CPU.
@@ -158,10 +162,17 @@ class TransferCosting {
               "memory bandwidth"};
     }
     Attempt attempt = over(is_staged() ? "staged in host memory" : "copy engine", local_route());
-    attempt.parts.push_back(
-        {"starting the copy", is_staged() ? 2 * copy.host_latency + copy.peer_latency
-                                          : (gpu_ends_ == 2 ? copy.peer_latency : copy.host_latency)});
+    attempt.parts.push_back({"starting the copy", copy_start()});
     return attempt;
+  }
+
+  Time copy_start() const {
+    const CopyCalibration& copy = calibration_.copy;
+    if (is_staged()) return copy.host_latency + copy.host_read_latency + copy.peer_latency;
+    if (gpu_ends_ == 2) return copy.peer_latency;
+    if (transfer_.from.gpu) return copy.host_latency;
+    return transfer_.size <= kLargestInline ? std::min(copy.inline_latency, copy.host_read_latency)
+                                            : copy.host_read_latency;
   }
 
   Attempt nccl() const {

@@ -23,6 +23,21 @@ TEST(Transfers, LargeOnesRunJustUnderTheSlowestLink) {
   EXPECT_THAT(rate_of(message("gpu0", "gpu7", gibibytes(1)), {"node.nvlink.kind=none"}), just_under(22));
 }
 
+TEST(Transfers, EachDirectionOverPcieHasItsOwnStartAndRate) {
+  // 50 GB/s to the host, and 40 GB/s from it.
+  const topology::System system = tests::system_of(
+      "dgx-h100", {"calibration.copy.host_latency=2us", "calibration.copy.host_read_latency=3us",
+                   "calibration.copy.inline_latency=1us", "calibration.copy.pcie_efficiency=0.79346",
+                   "calibration.copy.host_read_efficiency=0.8"});
+  const auto microseconds_for = [&](const char* from, const char* to, double bytes) {
+    return in_microseconds(predict(system, message(from, to, Bytes(bytes))).time);
+  };
+  EXPECT_NEAR(microseconds_for("gpu0", "host", 1e3), 2.02, 0.001);
+  EXPECT_NEAR(microseconds_for("gpu0", "host", 1e6), 22, 0.01);
+  EXPECT_NEAR(microseconds_for("host", "gpu0", 1e3), 1.025, 0.001);
+  EXPECT_NEAR(microseconds_for("host", "gpu0", 1e6), 28, 0.01);
+}
+
 TEST(Transfers, RailsAddUpForLargeMessagesOnly) {
   Transfer transfer = message("host", "node1/host", mebibytes(256));
   EXPECT_THAT(rate_of(transfer), just_under(100));

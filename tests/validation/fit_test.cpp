@@ -33,7 +33,7 @@ TEST(ShippedFit, RecoversTheParametersThatMadeTheRows) {
     for (int power = 4; power <= 30; power += 2) {
       const double bytes = std::exp2(power);
       text +=
-          fmt::format("{},dgx-h100,host_to_device,{:.0f},{}\n", source, bytes, 3 + bytes / (0.6 * 63.015e3));
+          fmt::format("{},dgx-h100,device_to_host,{:.0f},{}\n", source, bytes, 3 + bytes / (0.6 * 63.015e3));
     }
   }
   TablePredictor predictors([](const std::string& name) { return tests::system_of(name); }, std::nullopt);

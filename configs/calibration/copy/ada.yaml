@@ -4,10 +4,13 @@ format: 1
 extends: prior
 memory_latency: 1.257 us
 memory_efficiency: 0.8786
-host_latency: 1.667 us
+host_latency: 1.672 us
+host_read_latency: 2.575 us
+inline_latency: 0.894 us
 peer_latency: 2.549 us
 nvlink_efficiency: 0.8802
-pcie_efficiency: 0.822
+pcie_efficiency: 0.8406
+host_read_efficiency: 0.9272
 staged_efficiency: 0.58
 evidence:
   gpus: []

@@ -7,10 +7,13 @@ format: 1
 extends: prior
 memory_latency: 1.246 us
 memory_efficiency: 0.8782
-host_latency: 1.593 us
+host_latency: 1.599 us
+host_read_latency: 2.594 us
+inline_latency: 0.8693 us
 peer_latency: 2.568 us
 nvlink_efficiency: 0.8716
-pcie_efficiency: 0.8144
+pcie_efficiency: 0.8382
+host_read_efficiency: 0.9202
 staged_efficiency: 0.58
 evidence:
   gpus: [h100-sxm, h200-sxm]
