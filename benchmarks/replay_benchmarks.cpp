@@ -1,5 +1,6 @@
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
+#include <malloc.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -101,8 +102,10 @@ void load_and_replay(benchmark::State& state) {
 /// Building the graph and running it. An operation is a kernel or a call of the host.
 void replay_loaded(benchmark::State& state) {
   const trace::Job job = trace::read_job({MadeUpTrace(state.range(0), 0, 1).path()}, ignore_warning);
-  for ([[maybe_unused]] auto turn : state)
+  for ([[maybe_unused]] auto turn : state) {
     benchmark::DoNotOptimize(replay::replay_job(job, {}, ignore_warning));
+    malloc_trim(0);  // A command pays for fresh pages, and malloc would spare only the short trace that.
+  }
   state.SetItemsProcessed(state.iterations() * static_cast<std::int64_t>(job.ranks[0].activities.size() +
                                                                          job.ranks[0].calls.size()));
 }

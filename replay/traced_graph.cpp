@@ -7,7 +7,17 @@
 namespace gpucast::replay {
 namespace {
 
+/// About what most traces need, so that a long one's graph is not copied as it grows.
+void reserve_for(const trace::Job& job, TaskGraph& graph) {
+  std::size_t activities = 0;
+  for (const trace::Trace& trace : job.ranks) activities += trace.activities.size();
+  graph.tasks.reserve(3 * activities);
+  graph.dependencies.reserve(4 * activities);
+}
+
 void add_activity_tasks(RankBuilder& rank) {
+  rank.tasks.activities.reserve(rank.recording.trace().activities.size());
+  rank.work_order.reserve(rank.recording.trace().activities.size());
   for (const ActivityId id : rank.recording.trace().activities.ids()) {
     const Slot& slot = rank.recording.slot(id);
     const TaskId task = rank.graph.tasks.add({.duration = trace::to_time(slot.span.duration())});
@@ -67,6 +77,7 @@ TracedGraph build_graph(const trace::Job& job) {
   built.guesses[Guess::MissingRank] = job.missing_ranks();
   built.guesses[Guess::RankFromFileName] = job.numbered_by_name;
 
+  reserve_for(job, built.graph);
   const std::vector<Recording> recordings(job.ranks.begin(), job.ranks.end());
   JobAlignment alignment = match_collectives(recordings, job.layout, built.guesses);
   std::vector<RankBuilder> ranks;
