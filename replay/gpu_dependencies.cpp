@@ -168,8 +168,10 @@ class GpuDependencies {
       return std::nullopt;
     if (start_of(id) >= returned.time) return Gate{returned, kLongestAfterLaunch};
     const Gate queued = work_between(release, start_of(id));
-    rank_.tasks.host.push_back(
-        {queued.opens.task, trace_.calls[*call].thread, {release.time, start_of(id)}, true});
+    rank_.tasks.host.push_back({queued.opens.task,
+                                trace_.calls[*call].thread,
+                                {release.time, start_of(id)},
+                                HostRole::BetweenLaunches});
     return queued;
   }
 

@@ -15,7 +15,16 @@ struct Mark {
   ThreadId thread{};
   std::span<const ActivityId> awaited;
   bool launches = false;
+  bool ends_sync = false;
 };
+
+/// `previous` is the last mark of the threads that take turns, and `waited` says that the GPU held this one
+/// up.
+HostRole role_of(const Mark& mark, const Mark* previous, bool waited) {
+  if (mark.launches)
+    return previous != nullptr && previous->launches ? HostRole::BetweenLaunches : HostRole::FirstLaunch;
+  return mark.ends_sync && !waited ? HostRole::IdleSync : HostRole::Other;
+}
 
 /// Numbers the threads so that those which feed a common stream, and so take turns, have the same number.
 Table<ThreadId, ThreadId> find_teams(const trace::Trace& trace) {
@@ -98,7 +107,10 @@ class HostTasks {
     } else if (!awaited.empty()) {
       mark(call.thread, call.span.end, awaited);
     }
-    if (blocks) mark(call.thread, call.span.end, waits_[id]);
+    if (blocks) {
+      mark(call.thread, call.span.end, waits_[id]);
+      marks_.back().ends_sync = !first;
+    }
     return launch;
   }
 
@@ -135,7 +147,7 @@ class HostTasks {
       rank_.tasks.host.push_back({mark.at.task,
                                   mark.thread,
                                   {std::min(free_since.value_or(mark.at.time), mark.at.time), mark.at.time},
-                                  mark.launches && team != nullptr && team->launches});
+                                  role_of(mark, team, own != nullptr && free_since > own->at.time)});
       own = team = &mark;
     }
   }

@@ -19,12 +19,19 @@ struct StepTasks {
   TaskId end{};
 };
 
+enum class HostRole : std::uint8_t {
+  Other,
+  BetweenLaunches,
+  FirstLaunch,  ///< Leads up to a launch, from a wait for the GPU or a step's beginning.
+  IdleSync      ///< A synchronising call that found nothing left to wait for.
+};
+
 /// A host thread's work between two moments that something depends on.
 struct HostWork {
   TaskId task{};
   trace::ThreadId thread{};
-  Span span;                      ///< As recorded.
-  bool between_launches = false;  ///< It neither follows a wait for the GPU nor begins or ends a step.
+  Span span;  ///< As recorded.
+  HostRole role = HostRole::Other;
 };
 
 struct RankTasks {

@@ -151,7 +151,34 @@ TEST(HostCost, TheProfilersShareFollowsItsEvents) {
 }
 
 TEST(HostCost, WithoutLaunchCostKernelsRunBackToBack) {
-  EXPECT_NEAR(tests::span_us(launch_bound(), {.no_launch_cost = true}), 10 * 5 + 9 * 0.5, 0.01);
+  EXPECT_NEAR(tests::span_us(launch_bound(), {.no_launch_cost = true}), 10 * 5 + 9 * 0.1, 0.01);
+}
+
+/// Those kernels in a step that does 300 us of other work first, and syncs for 40 us once the GPU is idle.
+StepResult launch_bound_step(const WhatIf& what_if) {
+  tests::KinetoText text = launch_bound();
+  text.step(-200, 1100);
+  text.call("cudaDeviceSynchronize", 1030, 1070);
+  return tests::replay_texts({text}, what_if).ranks.at(0).steps.at(0);
+}
+
+TEST(HostCost, WithoutLaunchCostAStepKeepsItsOwnWorkAndLosesOneDispatchOfIt) {
+  const StepResult step = launch_bound_step({.no_launch_cost = true});
+  const double on_gpu = 1.7 + 10 * 5 + 9 * 0.1;
+  EXPECT_NEAR(in_microseconds(step.replayed), (306.3 - 100) + on_gpu + 5 + 30, 0.01);
+  EXPECT_NEAR(in_microseconds(step.bounds.low), (on_gpu - 10 * 0.4) + 30, 0.01);
+  EXPECT_NEAR(in_microseconds(step.bounds.high), 306.3 + (on_gpu + 10 * 0.4) + 40 + 30, 0.01);
+}
+
+TEST(HostCost, ClosingAStepCostsTheProfilerAsMuchAsTheGapToTheNext) {
+  const auto first_step_us = [](double gap) {
+    tests::KinetoText text = launch_bound();
+    text.step(0, 1200);
+    text.step(1200 + gap, 1500);
+    return in_microseconds(
+        tests::replay_texts({text}, {.unprofiled = true}).ranks.at(0).steps.at(0).replayed);
+  };
+  EXPECT_NEAR(first_step_us(0) - first_step_us(60), 60, 0.01);
 }
 
 TEST(WhatRan, ShowsTheTypeAndRateThatAProductReallyHad) {

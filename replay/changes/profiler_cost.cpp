@@ -18,6 +18,7 @@ constexpr Time kApiCall = microseconds(1.0);
 constexpr Time kLaunch =
     microseconds(11.5);  ///< The kernel's record, and the calls that the trace leaves out.
 constexpr Time kGraphNode = microseconds(1.5);
+constexpr Time kLongestStepChange = microseconds(150);
 /// No stretch of host work is taken to be more the profiler's than this.
 constexpr double kMostProfilerShare = 0.8;
 /// The cost is known no better than this.
@@ -26,10 +27,6 @@ constexpr double kProfilerDoubt = 0.3;
 constexpr Factor kBetweenRuns{0.98, 1, 1.02};
 
 constexpr Time kUnprofiledGraphLaunch = microseconds(10);
-/// Between two kernels of a CUDA graph.
-constexpr Time kGraphGap = microseconds(0.5);
-/// A longer stretch between two launches is something else, such as waiting for data.
-constexpr Time kLongestDispatch = microseconds(2000);
 
 /// The profiler's cost up to each moment, for threads that take turns.
 class CostCurve {
@@ -76,6 +73,7 @@ class ProfilerCost {
             call.span, std::min(whole - kUnprofiledGraphLaunch, kGraphNode * launched[id]) / whole);
       }
     }
+    add_step_changes(trace.steps);
     for (CostCurve& curve : curves_) curve.accumulate();
   }
 
@@ -103,6 +101,19 @@ class ProfilerCost {
     if (kind == trace::ProbeKind::Operator)
       return trace.records_shapes ? kOperatorWithShapes : kOperatorAlone;
     return kind == trace::ProbeKind::PythonCall ? kPythonCall : kApiCall;
+  }
+
+  /// Only the profiler runs between two of its steps, and closing a step takes it about as long again.
+  void add_step_changes(const std::vector<trace::Step>& steps) {
+    std::vector<Nanoseconds> gaps;
+    for (std::size_t index = 1; index < steps.size(); ++index)
+      gaps.push_back(std::max(Nanoseconds(0), steps[index].span.start - steps[index - 1].span.end));
+    if (gaps.empty()) return;
+    const Time cost = std::min(trace::to_time(quantile(std::move(gaps), 0.5)), kLongestStepChange) / pace_;
+    for (const trace::Step& step : steps) {
+      curves_[teams_[step.thread]].add(step.span.start, cost);
+      curves_[teams_[step.thread]].add(step.span.end, cost);
+    }
   }
 
   /// A host that launches more slowly also records more slowly.
@@ -141,24 +152,6 @@ void remove_profiler_cost(Changes& changes) {
           {cost.share_left(work, 1 + kProfilerDoubt), cost.share_left(work, 1),
            cost.share_left(work, 1 - kProfilerDoubt)};
     }
-  }
-}
-
-void remove_launch_cost(Changes& changes) {
-  changes.assume(
-      "host work of up to 2 ms between two launches is gone; synchronisation, and work after it, stay");
-  TaskGraph& graph = changes.built.graph;
-  Table<TaskId, std::uint8_t> on_gpu(graph.tasks.size());
-  for (const RankTasks& rank : changes.built.ranks) {
-    for (const HostWork& work : rank.host) {
-      if (work.between_launches && graph.tasks[work.task].duration <= kLongestDispatch)
-        changes.effect.factors[work.task] = {0, 0, 0};
-    }
-    for (const ActivityTasks& tasks : rank.activities) on_gpu[tasks.arrival] = on_gpu[tasks.work] = 1;
-  }
-  for (Dependency& dependency : graph.dependencies) {
-    if (on_gpu[dependency.before] != 0 && on_gpu[dependency.after] != 0)
-      dependency.lag = std::min(dependency.lag, kGraphGap);
   }
 }
 
