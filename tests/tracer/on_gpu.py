@@ -97,9 +97,9 @@ class Checks:
         profile = self.folder / "profiler.json"
         subprocess.run([sys.executable, WORKLOADS, workload, "--profile", profile], check=True)
         events = json.loads(profile.read_text())["traceEvents"]
-        theirs = sum(event.get("cat") == "kernel" for event in events)
-        ours = sum(it["count"] for it in replay["summary"]["classes"] if it["class"] != "copy")
-        self.expect(ours == theirs, f"it has as many kernels as the profiler saw: {ours} and {theirs}")
+        theirs = sum(event.get("cat") in ("kernel", "gpu_memset", "gpu_memcpy") for event in events)
+        ours = sum(it["count"] for it in replay["summary"]["classes"])
+        self.expect(ours == theirs, f"it has as many GPU operations as the profiler saw: {ours} and {theirs}")
         size, their_size = sum(file.stat().st_size for file in self.traces.iterdir()), profile.stat().st_size
         self.expect(
             10 * size <= their_size, f"it is a tenth of the profiler's: {size} and {their_size} bytes"
