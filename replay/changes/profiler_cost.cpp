@@ -20,7 +20,7 @@ constexpr Time kLaunch =
 constexpr Time kGraphNode = microseconds(1.5);
 constexpr Time kLongestStepChange = microseconds(150);
 /// No stretch of host work is taken to be more the profiler's than this.
-constexpr double kMostProfilerShare = 0.8;
+constexpr double kMostProfilerShare = 0.6;
 /// The cost is known no better than this.
 constexpr double kProfilerDoubt = 0.3;
 /// GPU-bound steps differ by about this between a profiled run and another.
@@ -91,8 +91,8 @@ class ProfilerCost {
       in_graphs += trace::to_time(overlap);
       saved += trace::to_time(overlap) * launch->second * std::min(scale, 1.0);
     }
-    saved += std::min(curves_[teams_[work.thread]].within(work.span) * pace_ * scale,
-                      (whole - in_graphs) * kMostProfilerShare);
+    saved += scale * std::min(curves_[teams_[work.thread]].within(work.span) * pace_,
+                              (whole - in_graphs) * kMostProfilerShare);
     return std::clamp(1 - saved / whole, 0.0, 1.0);
   }
 

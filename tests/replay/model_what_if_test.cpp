@@ -150,6 +150,12 @@ TEST(HostCost, TheProfilersShareFollowsItsEvents) {
   EXPECT_NEAR(tests::span_us(launch_bound(), {.unprofiled = true}), 905 - 9 * (5 * 1.9 + 1 + 11.5), 0.01);
 }
 
+TEST(HostCost, TheProfilerIsNeverMoreThanThreeFifthsOfTheHostsWork) {
+  tests::KinetoText text = launch_bound();
+  for (int start = 101; start < 1000; start += 2) text.range("aten::as_strided", start, start + 0.5);
+  EXPECT_NEAR(tests::span_us(text, {.unprofiled = true}), 0.4 * 900 + 5, 0.01);
+}
+
 TEST(HostCost, WithoutLaunchCostKernelsRunBackToBack) {
   EXPECT_NEAR(tests::span_us(launch_bound(), {.no_launch_cost = true}), 10 * 5 + 9 * 0.1, 0.01);
 }
