@@ -38,9 +38,9 @@ Json three_times_json(const ThreeTimes& times) {
 }
 
 std::vector<std::string> execution_assumptions(const replay::execution::Comparison& comparison) {
-  std::vector<std::string> lines{
-      "inputs are random, and GEMMs run without their bias or activation",
-      "a stand-in waits for the recorded time on one thread, so it draws no power and evicts no cache"};
+  std::vector<std::string> lines{"inputs are random, and GEMMs run without their bias or activation",
+                                 "a stand-in takes the recorded time: for a long compute kernel it copies "
+                                 "memory on every SM, and otherwise it waits on one thread"};
   if (comparison.collectives.calls > 0)
     lines.emplace_back("a collective's recorded and re-executed times include waiting for its peers");
   if (comparison.refused > 0)

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "core/quantity_text.hpp"
+#include "core/statistics.hpp"
 #include "device/activity.hpp"
 #include "device/copy.hpp"
 #include "device/gemm.hpp"
@@ -28,7 +29,7 @@ using CollectiveLauncher =
 class Executor {
  public:
   Executor(const Plan& plan, const device::Gpu& gpu, const CollectiveLauncher& collectives)
-      : plan_(plan), gpu_(gpu), stand_in_(gpu), ready_(plan.steps.size()) {
+      : plan_(plan), gpu_(gpu), stand_ins_(gpu), ready_(plan.steps.size()) {
     for (const PlannedStep& step : plan.steps) {
       streams_.try_emplace(step.stream, gpu.index());
       for (const std::size_t awaited : step.waits) milestones_.try_emplace(awaited);
@@ -101,8 +102,27 @@ class Executor {
       ready_[index] = entry->second;
     }
     if (ready_[index].launch || step.duration == Time()) return;
-    ready_[index] = {[this, &step] { stand_in_.launch(streams_.at(step.stream), step.duration); }, 1, true};
-    if (!std::exchange(stand_in_loaded_, true)) tried(ready_[index].launch);
+    ready_[index] = {stand_in(step, step.duration - overrun_of(step)), 1, true};
+  }
+
+  device::Launch stand_in(const PlannedStep& step, Time deadline) {
+    const device::Gpu& stream = streams_.at(step.stream);
+    return step.fills_gpu ? stand_ins_.busy(stream, deadline) : stand_ins_.idle(stream, deadline);
+  }
+
+  /// How long this kind of stand-in outlasts its deadline, which differs from one GPU to the next.
+  Time overrun_of(const PlannedStep& step) {
+    constexpr Time kTrial = microseconds(100);
+    constexpr int kTrials = 15;
+    std::optional<Time>& overrun = step.fills_gpu ? busy_overrun_ : idle_overrun_;
+    if (!overrun) {
+      const device::Launch launch = stand_in(step, kTrial);
+      for (int trial = 0; trial < kTrials; ++trial) launch();
+      std::vector<Time> times;
+      for (const device::Activity& trial : recorded_work()) times.push_back(device::busy_time({&trial, 1}));
+      overrun = times.empty() ? Time() : quantile(std::move(times), 0.5) - kTrial;
+    }
+    return *overrun;
   }
 
   void queue_all() const {
@@ -143,8 +163,9 @@ class Executor {
 
   const Plan& plan_;
   device::Gpu gpu_;
-  device::StandIn stand_in_;
-  bool stand_in_loaded_ = false;
+  device::StandIns stand_ins_;
+  std::optional<Time> idle_overrun_;
+  std::optional<Time> busy_overrun_;
   device::ActivityLog log_;
   std::map<std::size_t, device::Gpu> streams_;
   std::map<std::size_t, device::GemmLauncher> gemms_;  ///< Each stream needs a workspace of its own.

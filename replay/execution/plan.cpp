@@ -77,7 +77,7 @@ class Wire {
   }
 
   void pass(PlannedStep& step) {
-    (*this)(step.stream, step.operation, step.duration, step.group, step.waits);
+    (*this)(step.stream, step.operation, step.duration, step.group, step.waits, step.fills_gpu);
   }
   void pass(Plan& plan) { (*this)(plan.steps, plan.groups, plan.collectives); }
   void pass(ExecutedStep& step) { (*this)(step.busy, step.stood_in); }

@@ -14,6 +14,7 @@ struct PlannedStep {
   Time duration;                       ///< As recorded. Zero for a helper of another step's operation.
   std::size_t group = 0;               ///< Of a collective, in the plan's `groups`.
   std::vector<std::size_t> waits;      ///< Earlier steps, on other streams.
+  bool fills_gpu = false;              ///< Its stand-in keeps the GPU busy, and does not merely wait.
 };
 
 /// One rank's GPU work, in the order in which it is queued.

@@ -79,6 +79,14 @@ std::optional<Operation> runnable_alone(const trace::Trace& trace, const trace::
   return one_gpu || std::holds_alternative<Gemm>(operation) ? std::optional(operation) : std::nullopt;
 }
 
+/// A short kernel may have few blocks, and an unknown one may do nothing but wait.
+bool fills_gpu(const trace::Activity& activity, Time duration) {
+  using enum trace::KernelClass;
+  constexpr Time kShortKernel = microseconds(25);
+  const trace::KernelClass kind = activity.kernel_class;
+  return duration > kShortKernel && kind != Copy && kind != Communication && kind != Other;
+}
+
 /// Every member takes the first one's size, so that they agree.
 std::optional<Collective> runnable_together(const trace::Job& job, const Match& match) {
   const trace::Trace& trace = job.ranks[match.participants.front().rank];
@@ -129,6 +137,7 @@ Plan plan_execution(const trace::Job& job, const ProcessRank& process) {
     const trace::Activity& activity = trace.activities[id];
     plan.steps.push_back(
         {static_cast<std::size_t>(activity.stream), runnable_alone(trace, activity), durations[id]});
+    plan.steps.back().fills_gpu = fills_gpu(activity, durations[id]);
   }
   const TracedGraph traced = build_graph(job);
   add_waits(finished_before_steps(traced.graph, traced.ranks[rank], plan), trace.streams.size(), plan);

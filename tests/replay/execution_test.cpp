@@ -43,6 +43,19 @@ TEST(ExecutionPlan, RunsACollectiveOnlyWithAProcessForEachRank) {
   EXPECT_THAT(tests::refusal([&] { plan_execution(job, {0, 3, 0}); }), testing::HasSubstr("3 processes"));
 }
 
+TEST(ExecutionPlan, KeepsTheGpuBusyOnlyForLongKernelsThatAreKnownToCompute) {
+  KinetoText text(0, 2);
+  text.kernel("vectorized_elementwise_kernel", text.launch(10), 7, 12, 112);
+  text.kernel("vectorized_elementwise_kernel", text.launch(15), 7, 113, 118);
+  text.kernel("spin_kernel", text.launch(20), 7, 119, 219);
+  text.all_reduce(text.launch(25), 7, 220, 320, 1024, "[0, 1]");
+  std::stringstream wire;
+  write_plan(wire, plan_execution(tests::job_of({text}), {}));
+  std::vector<bool> busy;
+  for (const PlannedStep& step : read_plan(wire).steps) busy.push_back(step.fills_gpu);
+  EXPECT_THAT(busy, testing::ElementsAre(true, false, false, false));
+}
+
 TEST(ExecutionPlan, ReachesTheRunnerWholeOrNotAtAll) {
   std::stringstream wire;
   write_plan(wire, plan_execution(two_ranks_that_reduce(), {0, 2, 0}));

@@ -129,9 +129,10 @@ class Checks:
     def execute(self) -> None:
         self.trace(THREE_STEPS, sys.executable, WORKLOADS, "train")
         report = subprocess.check_output([self.gpucast, "replay", self.traces, "--execute", "--json"])
-        gemms = json.loads(report)["gemms"]
-        error = abs(gemms["executed_us"] / gemms["recorded_us"] - 1)
-        self.expect(error <= 0.05, f"its GEMMs run again within 5% of the recorded time: {error:.1%}")
+        for kind in ("gemms", "stand_ins"):
+            times = json.loads(report)[kind]
+            error = times["executed_us"] / times["recorded_us"] - 1
+            self.expect(abs(error) <= 0.05, f"its {kind} take within 5% of the recorded time: {error:+.1%}")
 
 
 def main() -> None:
