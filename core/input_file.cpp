@@ -1,13 +1,11 @@
 #include "core/input_file.hpp"
 
-#include <fmt/format.h>
-#include <zlib.h>
-
 #include <cerrno>
 #include <optional>
 #include <system_error>
 #include <utility>
 
+#include "core/byte_file.hpp"
 #include "core/encoding.hpp"
 #include "core/error.hpp"
 #include "core/quantity_text.hpp"
@@ -19,10 +17,6 @@ namespace {
 /// Pieces grow, since most files are configs of a few lines and a piece's memory must be cleared.
 constexpr unsigned kFirstPiece = 1U << 13;
 constexpr unsigned kLargestPiece = 1U << 18;
-
-/// Real traces inflate 10 to 40 times, and gzip's own bound is about 1,000.
-constexpr double kMostInflation = 400;
-constexpr Bytes kInflatedFreely = mebibytes(256);
 
 /// Undoes what other systems and pasting add: CR line ends, no-break spaces and Markdown's code fences.
 /// Every line keeps its number.
@@ -47,63 +41,44 @@ std::string as_typed(std::string whole) {
 
 }  // namespace
 
-void check_inflation(const Location& where, Bytes packed, Bytes unpacked) {
-  // A pipe cannot say how far it has been read.
-  if (unpacked <= kInflatedFreely || packed <= Bytes() || unpacked <= kMostInflation * packed) return;
-  throw InputError(where, fmt::format("its gzip data inflates more than {} times", kMostInflation),
-                   "Unpack it with gunzip if that is meant");
-}
-
 struct InputFile::State {
+  explicit State(const std::filesystem::path& path) : where{path.string()}, file(path, kLargestPiece / 4) {}
+
   Location where;
-  std::unique_ptr<gzFile_s, int (*)(gzFile)> file{nullptr, gzclose};
+  ByteFile file;
   std::optional<Decoder> decoder;
-  bool cut_short = false;
   unsigned piece = kFirstPiece;
-  Bytes delivered;
 };
 
-InputFile::InputFile(const std::filesystem::path& path) : state_(std::make_unique<State>()) {
-  state_->where = {path.string()};
+InputFile::InputFile(const std::filesystem::path& path) {
   std::error_code ignored;
   if (std::filesystem::is_directory(path, ignored)) {
-    throw InputError(state_->where, "this is a folder", "Name a file in it");
+    throw InputError({path.string()}, "this is a folder", "Name a file in it");
   }
-  state_->file.reset(gzopen(path.c_str(), "rbe"));
-  if (!state_->file) {
+  state_ = std::make_unique<State>(path);
+  if (!state_->file.is_open()) {
     throw InputError(state_->where, "cannot be opened: " + std::generic_category().message(errno),
                      "Check the path");
   }
-  gzbuffer(state_->file.get(), kLargestPiece / 4);
 }
 
 InputFile::~InputFile() = default;
 
 bool InputFile::append_to(std::string& text) {
   const std::size_t start = text.size();
-  text.resize(start + state_->piece);
-  const int count = gzread(state_->file.get(), text.data() + start, state_->piece);
-  text.resize(start + std::max(count, 0));
-  if (std::cmp_equal(count, state_->piece)) state_->piece = std::min(4 * state_->piece, kLargestPiece);
-  int status = Z_OK;
-  gzerror(state_->file.get(), &status);
-  if (status == Z_BUF_ERROR) {
-    state_->cut_short = true;
-  } else if (status != Z_OK) {
-    throw InputError(state_->where, status == Z_ERRNO ? "cannot be read" : "its gzip data is damaged",
-                     "Copy the file again");
-  }
-  if (count <= 0) return false;
-  state_->delivered += Bytes(count);
-  if (state_->delivered > kInflatedFreely)
-    check_inflation(state_->where, Bytes(static_cast<double>(gzoffset(state_->file.get()))),
-                    state_->delivered);
+  const std::size_t count = state_->file.append_to(text, state_->piece);
+  if (count == state_->piece) state_->piece = std::min(4 * state_->piece, kLargestPiece);
+  if (state_->file.fault() == ByteFile::Fault::Unreadable)
+    throw InputError(state_->where, "cannot be read", "Copy the file again");
+  if (state_->file.fault() == ByteFile::Fault::Damaged)
+    throw InputError(state_->where, "its gzip data is damaged", "Copy the file again");
+  if (count == 0) return false;
   if (!state_->decoder) state_->decoder.emplace(std::string_view(text).substr(start));
   state_->decoder->convert(text, start);
   return true;
 }
 
-bool InputFile::cut_short() const { return state_->cut_short; }
+bool InputFile::cut_short() const { return state_->file.fault() == ByteFile::Fault::CutShort; }
 
 std::string read_text_file(const std::filesystem::path& path, Bytes limit) {
   const Location where{path.string()};

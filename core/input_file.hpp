@@ -10,7 +10,7 @@
 namespace gpucast {
 
 /// Reads a file or pipe piece by piece as UTF-8, however it was saved: gzipped or not, UTF-16 or UTF-32,
-/// with or without a byte-order mark. Every reader opens its input through this.
+/// with or without a byte-order mark. Every reader of text opens its input through this.
 class InputFile {
  public:
   explicit InputFile(const std::filesystem::path& path);
@@ -28,9 +28,6 @@ class InputFile {
   struct State;
   std::unique_ptr<State> state_;
 };
-
-/// Refuses gzip data that inflates beyond what real files do, before it fills memory or a disk.
-void check_inflation(const Location& where, Bytes packed, Bytes unpacked);
 
 /// A whole text file with `\n` line ends. Refuses one that is binary, cut short or over `limit`.
 std::string read_text_file(const std::filesystem::path& path, Bytes limit);

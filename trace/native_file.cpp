@@ -1,47 +1,24 @@
 #include "trace/native_file.hpp"
 
 #include <fmt/format.h>
-#include <zlib.h>
 
 #include <algorithm>
 #include <bit>
-#include <memory>
 
-#include "core/input_file.hpp"
+#include "core/byte_file.hpp"
 #include "trace/json_splitter.hpp"
 
 namespace gpucast::trace {
 namespace {
 
-/// Not InputFile, which takes what it reads for text.
-class BinaryFile {
- public:
-  explicit BinaryFile(const std::filesystem::path& path)
-      : where_{path.string()}, file_(gzopen(path.c_str(), "rbe"), gzclose) {}
-
-  /// Fewer bytes at the end of what can be read.
-  std::string read(std::size_t count) {
-    if (!file_) return {};
-    std::string bytes(count, '\0');
-    bytes.resize(std::max(0, gzread(file_.get(), bytes.data(), static_cast<unsigned>(count))));
-    check_inflation(where_, Bytes(static_cast<double>(gzoffset(file_.get()))),
-                    Bytes(static_cast<double>(gztell(file_.get()))));
-    return bytes;
-  }
-
-  std::optional<std::uint32_t> read_word() {
-    const std::string bytes = read(4);
-    if (bytes.size() < 4) return std::nullopt;
-    std::uint32_t word = 0;
-    for (std::size_t index = 0; index < 4; ++index)
-      word |= std::uint32_t{static_cast<unsigned char>(bytes[index])} << (8 * index);
-    return word;
-  }
-
- private:
-  Location where_;
-  std::unique_ptr<gzFile_s, int (*)(gzFile)> file_;
-};
+std::optional<std::uint32_t> read_word(ByteFile& file) {
+  const std::string bytes = file.read(4);
+  if (bytes.size() < 4) return std::nullopt;
+  std::uint32_t word = 0;
+  for (std::size_t index = 0; index < 4; ++index)
+    word |= std::uint32_t{static_cast<unsigned char>(bytes[index])} << (8 * index);
+  return word;
+}
 
 std::optional<native::Field> take_varint(std::string_view& bytes) {
   native::Field value = 0;
@@ -94,14 +71,14 @@ std::string_view NativeRecords::text(native::TextId id) const {
 bool is_native_file(const std::filesystem::path& path) {
   std::error_code ignored;
   return std::filesystem::is_regular_file(path, ignored) &&
-         BinaryFile(path).read(native::kMagic.size()) == native::kMagic;
+         ByteFile(path).read(native::kMagic.size()) == native::kMagic;
 }
 
 NativeRecords read_native_records(const std::filesystem::path& path, const Warn& warn) {
-  BinaryFile file(path);
+  ByteFile file(path);
   if (file.read(native::kMagic.size()) != native::kMagic)
     throw NotATrace({path.string()}, "is not a trace of gpucast trace", "Check the path");
-  if (const auto version = file.read_word(); version && *version != native::kVersion) {
+  if (const auto version = read_word(file); version && *version != native::kVersion) {
     throw InputError({path.string()},
                      fmt::format("is in version {} of the trace format, and this gpucast reads version {}",
                                  *version, native::kVersion),
@@ -109,8 +86,8 @@ NativeRecords read_native_records(const std::filesystem::path& path, const Warn&
   }
   NativeRecords records;
   for (std::size_t number = 1;; ++number) {
-    const auto length = file.read_word();
-    const auto checksum = file.read_word();
+    const auto length = read_word(file);
+    const auto checksum = read_word(file);
     if (!checksum) break;
     const bool possible = *length <= native::kLargestChunk;
     const std::string chunk = file.read(possible ? *length : 0);

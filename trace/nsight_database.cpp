@@ -3,23 +3,17 @@
 #include <fmt/format.h>
 #include <sqlite3.h>
 #include <unistd.h>
-#include <zlib.h>
 
-#include <array>
 #include <cstdlib>
 #include <fstream>
 #include <set>
 #include <vector>
 
-#include "core/input_file.hpp"
+#include "core/byte_file.hpp"
 #include "core/text.hpp"
 
 namespace gpucast::trace {
 namespace {
-
-using GzipFile = std::unique_ptr<gzFile_s, int (*)(gzFile)>;
-
-GzipFile open_bytes(const std::filesystem::path& path) { return {gzopen(path.c_str(), "rbe"), gzclose}; }
 
 /// Holds the unpacked bytes of a gzip file. SQLite goes on reading it after its name is gone.
 class UnpackedCopy {
@@ -35,20 +29,11 @@ class UnpackedCopy {
   UnpackedCopy(const UnpackedCopy&) = delete;
   UnpackedCopy& operator=(const UnpackedCopy&) = delete;
 
-  const std::string& fill_from(gzFile packed) const {
+  const std::string& fill_from(ByteFile& packed) const {
     std::ofstream out(path_, std::ios::binary);
-    std::vector<char> piece(1U << 18);
-    for (int count = 1; out && count > 0;) {
-      count = gzread(packed, piece.data(), 1U << 18);
-      // After each read, since with zlib 1.3.2 the next one forgets that the data was cut short.
-      int status = Z_OK;
-      gzerror(packed, &status);
-      if (status != Z_OK)
-        throw InputError({source_}, "its gzip data is damaged or cut short", "Copy the file again");
-      check_inflation({source_}, Bytes(static_cast<double>(gzoffset(packed))),
-                      Bytes(static_cast<double>(gztell(packed))));
-      out.write(piece.data(), count);
-    }
+    for (std::string piece; out && packed.append_to(piece, 1U << 18) > 0; piece.clear()) out << piece;
+    if (packed.fault() != ByteFile::Fault::None)
+      throw InputError({source_}, "its gzip data is damaged or cut short", "Copy the file again");
     if (!out.flush()) fail_to_write();
     return path_;
   }
@@ -70,10 +55,7 @@ bool is_sqlite_file(const std::filesystem::path& path) {
   std::error_code ignored;
   if (!std::filesystem::is_regular_file(path, ignored)) return false;
   constexpr std::string_view kMagic = "SQLite format 3";
-  std::array<char, kMagic.size()> head{};
-  const GzipFile file = open_bytes(path);
-  return file && gzread(file.get(), head.data(), head.size()) > 0 &&
-         std::string_view(head.data(), head.size()) == kMagic;
+  return ByteFile(path).read(kMagic.size()) == kMagic;
 }
 
 std::optional<std::int64_t> DatabaseRow::number(int column) const {
@@ -88,9 +70,8 @@ std::string_view DatabaseRow::text(int column) const {
 
 NsightDatabase::NsightDatabase(const std::filesystem::path& path)
     : source_(path.string()), connection_(nullptr, sqlite3_close) {
-  const GzipFile file = open_bytes(path);
-  if (file && gzdirect(file.get()) == 0) {
-    open(UnpackedCopy(source_).fill_from(file.get()));
+  if (ByteFile file(path); file.is_gzipped()) {
+    open(UnpackedCopy(source_).fill_from(file));
   } else {
     open(path);
   }
