@@ -4,6 +4,7 @@
 Needs a GPU, PyTorch, torchvision and JAX. Each program has a process, and they take turns on the GPU.
 It writes times.csv, and for each program a trace of its first steps. One that meets the power limit also gets
 a "hot" trace from the steady state. A host-bound one gets three, a "bare" one without shapes, and a "stack".
+With --tracer, run it under `gpucast trace -o FOLDER --profiler-api`, and it leaves native traces instead.
 """
 
 from __future__ import annotations
@@ -13,7 +14,9 @@ import csv
 import ctypes
 import multiprocessing
 import os
+import shutil
 import statistics
+import tempfile
 import time
 from collections.abc import Callable
 from multiprocessing.connection import Connection
@@ -26,6 +29,7 @@ os.environ["TORCHINDUCTOR_COMPILE_THREADS"] = "1"
 os.environ["OMP_NUM_THREADS"] = "1"
 os.environ["TEARDOWN_CUPTI"] = "0"
 os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"
+import jax
 import pynvml
 import torch
 from programs import BATCHES
@@ -105,6 +109,15 @@ class Recording:
     def trace_rested(self) -> None:
         self.trace("", TRACED_STEPS, 0, shapes=True)
 
+    def trace_xla(self) -> None:
+        with tempfile.TemporaryDirectory() as folder:
+            run_for(self.step, SETTLING_SECONDS)
+            with jax.profiler.trace(folder):
+                for number in range(TRACED_STEPS):
+                    with jax.profiler.StepTraceAnnotation("step", step_num=number):
+                        timed(self.step)
+            shutil.move(next(Path(folder).rglob("*.trace.json.gz")), self.folder / f"{self.name}.json.gz")
+
     def trace_hot(self) -> None:
         if self.throttled:
             self.trace(".hot", TRACED_STEPS, SETTLING_SECONDS, shapes=True)
@@ -112,8 +125,8 @@ class Recording:
     def trace_host(self, label: str) -> None:
         self.trace(label, TRACED_STEPS, 0, shapes=label != ".bare", stack=label == ".stack")
 
-    def count(self) -> None:
-        run_for(self.step, 0)
+    def trace_natively(self, warm_up: float) -> None:
+        run_for(self.step, warm_up)
         with torch.cuda.profiler.profile():
             for _ in range(TRACED_STEPS):
                 with torch.cuda.nvtx.range("step"):
@@ -156,10 +169,10 @@ class Worker:
         self.process.join()
 
 
-def record_steady(workers: list[Worker], *, traced: bool) -> list[Row]:
+def record_steady(workers: list[Worker], turns: tuple[str, ...]) -> list[Row]:
     # All timing comes first: the profiler slows a process for good.
     rows = [worker.do("time_steady_state") for worker in workers]
-    for turn in ("trace_rested", "trace_hot") if traced else ():
+    for turn in turns:
         for worker in workers:
             worker.do(turn)
     return rows
@@ -180,26 +193,29 @@ def record_host(traced: Worker, twin: Worker) -> list[Row]:
     return rows
 
 
-def record_counters(worker: Worker, folder: Path) -> None:
-    worker.pipe.send(("count",))
+def record_natively(worker: Worker, folder: Path, warm_up: float) -> None:
+    worker.pipe.send(("trace_natively", warm_up))
     worker.process.join()
     for path in folder.glob(f"*-{worker.process.pid}.gpucast"):
         path.rename(folder / f"{worker.name}.gpucast")
 
 
-def record_batch(batch: str, folder: Path, *, counters: bool) -> list[Row]:
+def record_batch(batch: str, folder: Path, tracer: str | None) -> list[Row]:
     workers = [Worker(batch, name, folder) for name in BATCHES[batch]]
-    twins = [Worker(batch, name, folder) for name in BATCHES[batch] if batch == "host" and not counters]
+    twins = [Worker(batch, name, folder) for name in BATCHES[batch] if batch == "host" and not tracer]
     for worker in workers + twins:
         worker.row()
     rows = []
-    if counters:
+    if tracer:
+        # The GPU rests while counters start, so heating it for them is no use.
         for worker in workers:
-            record_counters(worker, folder)
+            record_natively(worker, folder, SETTLING_SECONDS if tracer == "plain" else 0)
     elif twins:
         rows = [row for pair in zip(workers, twins, strict=True) for row in record_host(*pair)]
     else:
-        rows = record_steady(workers, traced=batch != "jax")
+        rows = record_steady(
+            workers, ("trace_xla",) if batch.startswith("jax") else ("trace_rested", "trace_hot")
+        )
     for worker in workers + twins:
         worker.stop()
     return rows
@@ -209,16 +225,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--batches", nargs="+", choices=BATCHES, default=list(BATCHES))
-    parser.add_argument(
-        "--counters", action="store_true", help="under gpucast trace -o FOLDER --counters --profiler-api"
-    )
+    parser.add_argument("--tracer", choices=["plain", "counters"], help="how gpucast trace runs this")
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
     with (options.folder / "times.csv").open("w", newline="", buffering=1) as file:
         table = csv.DictWriter(file, COLUMNS, lineterminator="\n")
         table.writeheader()
         for batch in options.batches:
-            table.writerows(record_batch(batch, options.folder, counters=options.counters))
+            table.writerows(record_batch(batch, options.folder, options.tracer))
 
 
 if __name__ == "__main__":

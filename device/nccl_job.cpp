@@ -316,7 +316,7 @@ CollectiveTiming NcclJob::measure(const Collective& collective, int warmup, int 
   for (const Stopwatch& stopwatch : stopwatches) stopwatch.stop();
   Time sum;
   for (const Stopwatch& stopwatch : stopwatches) sum += stopwatch.elapsed();
-  return {Time(total(sum.value)) / ranks_ / calls, correct};
+  return {Time(total(sum.value)) / ranks_ / calls, correct, !windows.are_mapped()};
 }
 
 }  // namespace gpucast::device

@@ -17,8 +17,9 @@ std::string nccl_version();
 std::string new_nccl_token();
 
 struct CollectiveTiming {
-  Time time;     ///< Of one call, averaged over the ranks as nccl-tests does.
-  bool correct;  ///< Every element on every rank.
+  Time time;            ///< Of one call, averaged over the ranks as nccl-tests does.
+  bool correct;         ///< Every element on every rank.
+  bool lacked_windows;  ///< The library needs them, so NCCL ran its ordinary collective instead.
 };
 
 /// This process's ranks in an NCCL job. Every process must make the same calls in the same order.

@@ -1,5 +1,6 @@
 #include "device/nccl_windows.hpp"
 
+#include <algorithm>
 #include <exception>
 
 #include "device/nccl_status.hpp"
@@ -60,6 +61,16 @@ void SymmetricWindows::add(ncclComm_t communicator, const Buffer& buffer) {
                                     NCCL_WIN_COLL_SYMMETRIC));
 }
 
+bool SymmetricWindows::are_mapped() const {
+  // A window's handle is for kernels, so it lies in GPU memory. A plain buffer's does not.
+  return std::ranges::all_of(windows_, [](const std::shared_ptr<Window>& window) {
+    if (window->handle == nullptr) return false;
+    cudaPointerAttributes place{};
+    check(cudaPointerGetAttributes(&place, window->handle), "finding a window");
+    return place.type == cudaMemoryTypeDevice;
+  });
+}
+
 #else
 
 Buffer window_buffer(const Gpu& /*gpu*/, Bytes /*size*/) { refuse_windows(); }
@@ -70,6 +81,7 @@ void enqueue_whole_exchange(CollectiveKind /*kind*/, const Buffer& /*sent*/, con
   refuse_windows();
 }
 void SymmetricWindows::add(ncclComm_t /*communicator*/, const Buffer& /*buffer*/) { refuse_windows(); }
+bool SymmetricWindows::are_mapped() const { return windows_.empty(); }
 
 #endif
 

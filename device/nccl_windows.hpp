@@ -28,6 +28,9 @@ class SymmetricWindows {
   /// Every rank adds a buffer of the same size, and a process does so for all of its ranks in one group call.
   void add(ncclComm_t communicator, const Buffer& buffer);
 
+  /// Where GPUs cannot map each other's memory, NCCL registers a plain buffer instead, and says nothing.
+  bool are_mapped() const;
+
  private:
   struct Window;
   std::vector<std::shared_ptr<Window>> windows_;

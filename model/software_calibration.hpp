@@ -92,6 +92,7 @@ struct UsageCalibration {
   double by_short_time = 0;
   double by_thread_time = 0;
   double by_blocks = 0;
+  double by_shared_memory = 0;
   double doubt_of_shapes = 0;
   double doubt_of_counters = 0;
   double doubt_of_launch = 0;
@@ -113,6 +114,7 @@ struct UsageCalibration {
             {"by_short_time", by_short_time, 0, 100},
             {"by_thread_time", by_thread_time, 0, 100},
             {"by_blocks", by_blocks, 0, 100},
+            {"by_shared_memory", by_shared_memory, 0, 100},
             {"doubt_of_shapes", doubt_of_shapes, 0, 1},
             {"doubt_of_counters", doubt_of_counters, 0, 1},
             {"doubt_of_launch", doubt_of_launch, 0, 1},

@@ -61,6 +61,7 @@ Json kernel_json(const replay::KernelRow& row) {
   return {{"name", row.name},
           {"blocks", row.geometry.blocks},
           {"threads", row.geometry.threads},
+          {"shared_bytes", row.geometry.shared_bytes},
           {"calls", row.calls},
           {"recorded_us", in_microseconds(row.recorded)},
           {"changed_us", in_microseconds(row.changed)},

@@ -90,6 +90,12 @@ bool bench_collective(const Arguments& arguments, const Console& console) {
     if (!recorder) return;
     if (!result.correct)
       console.warn(method_label(collective) + " gave wrong data at " + whole_bytes(size) + " bytes");
+    if (result.lacked_windows) {
+      recorder->skip(method_label(collective),
+                     {"NCCL makes no symmetric windows on these GPUs",
+                      "They need peer access, and neither NCCL_WIN_ENABLE nor NCCL_CUMEM_ENABLE at 0"});
+      return;
+    }
     recorder->add(collective_fields(collective), {result.time, monitor.read()},
                   {{"correct", result.correct ? "1" : "0"},
                    {"regime", "burst"},

@@ -11,7 +11,8 @@ namespace gpucast::trace {
 /// How it was launched. Each is zero where the trace does not say.
 struct Geometry {
   std::int64_t blocks = 0;
-  int threads = 0;  ///< Of one block.
+  int threads = 0;  ///< Of one block, as is its shared memory.
+  int shared_bytes = 0;
 
   auto operator<=>(const Geometry&) const = default;
 };
@@ -19,10 +20,14 @@ struct Geometry {
 inline constexpr std::int64_t kMostBlocks = std::int64_t{1} << 40;
 
 /// From the counts in a file, of which any that no GPU could launch is left at zero.
-constexpr Geometry geometry_of(std::int64_t blocks, std::int64_t threads) {
+constexpr Geometry geometry_of(std::int64_t blocks, std::int64_t threads, std::int64_t shared_bytes) {
   constexpr std::int64_t kMostThreads = 1024;
-  return {blocks > 0 && blocks <= kMostBlocks ? blocks : 0,
-          threads > 0 && threads <= kMostThreads ? static_cast<int>(threads) : 0};
+  constexpr std::int64_t kMostSharedBytes = 1 << 24;
+  const auto within = [](std::int64_t count, std::int64_t most) {
+    return count > 0 && count <= most ? count : 0;
+  };
+  return {within(blocks, kMostBlocks), static_cast<int>(within(threads, kMostThreads)),
+          static_cast<int>(within(shared_bytes, kMostSharedBytes))};
 }
 
 /// What its operator's tensors amount to, where the model has no time for that operator. It covers the

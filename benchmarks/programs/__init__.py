@@ -1,4 +1,4 @@
-"""PyTorch programs that what-ifs are fitted and scored on. Each entry builds one, and returns its step."""
+"""Programs that what-ifs are fitted and scored on. Each entry builds one, and returns its step."""
 
 from . import compiled, eager, graphed, host_bound, xla
 
@@ -7,5 +7,6 @@ BATCHES = {
     "compiled": compiled.PROGRAMS | graphed.PROGRAMS,
     "eager": eager.PROGRAMS,
     "jax": xla.PROGRAMS,
+    "jax_further": xla.FURTHER_PROGRAMS,
     "host": host_bound.PROGRAMS,
 }

@@ -1,4 +1,4 @@
-"""JAX programs, for the counters of XLA's kernels. PyTorch's profiler does not trace them."""
+"""JAX programs. JAX's own profiler traces them."""
 
 from __future__ import annotations
 
@@ -36,6 +36,44 @@ def convolution_block(x: jax.Array, weights: Weights) -> jax.Array:
     return x + jax.nn.relu(jax.nn.standardize(y, (0, 1, 2)))
 
 
+def gated_block(x: jax.Array, weights: Weights) -> jax.Array:
+    query, key, value, out, gate, up, down = weights
+    normed = jax.nn.standardize(x)
+    q, k, v = ((normed @ it).reshape(*x.shape[:2], -1, 128) for it in (query, key, value))
+    x += jax.nn.dot_product_attention(q, k, v, is_causal=True, implementation="cudnn").reshape(x.shape) @ out
+    normed = jax.nn.standardize(x)
+    return x + (jax.nn.silu(normed @ gate) * (normed @ up)) @ down
+
+
+def expert_block(x: jax.Array, weights: Weights) -> jax.Array:
+    router, up, down = weights
+    scores = jax.nn.softmax(x @ router)
+    chosen = jax.nn.one_hot(scores.argmax(-1), len(up), dtype=jnp.int32)
+    slots = jax.nn.one_hot(chosen.cumsum(1) * chosen - 1, 2 * x.shape[1] // len(up), dtype=x.dtype)
+    inner = jnp.einsum("ebcw,ewi->ebci", jnp.einsum("btec,btw->ebcw", slots, x), up)
+    y = jnp.einsum("ebci,eiw->ebcw", jax.nn.relu(inner), down)
+    return x + jnp.einsum("btec,ebcw->btw", slots * scores[..., None], y)
+
+
+def decode_block(x: jax.Array, weights: Weights) -> jax.Array:
+    query, keys, values, out, up, down = weights
+    q = (jax.nn.standardize(x) @ query).reshape(len(x), keys.shape[1], -1, 128)
+    scores = jax.nn.softmax(jnp.einsum("bhgd,bhtd->bhgt", q, keys))
+    x += jnp.einsum("bhgt,bhtd->bhgd", scores, values).reshape(x.shape) @ out
+    return x + jax.nn.gelu(jax.nn.standardize(x) @ up) @ down
+
+
+def vocabulary_block(x: jax.Array, weights: Weights) -> jax.Array:
+    (words,) = weights
+    logits = (x @ words.T).astype(jnp.float32)
+    return x + words[logits.argmax(-1)] * jax.nn.logsumexp(logits, -1, keepdims=True).astype(x.dtype)
+
+
+def wide_type_block(x: jax.Array, weights: Weights) -> jax.Array:
+    up, down = (it.astype(jnp.float32) for it in weights)
+    return x + jnp.tanh(jax.nn.standardize(x.astype(jnp.float32)) @ up) @ down
+
+
 def program(layer: Layer, shapes: list[tuple[int, ...]], batch: tuple[int, ...], *, train: bool) -> Step:
     layers, inputs = [[random(*shape) * 0.02 for shape in shapes] for _ in range(3)], random(*batch)
 
@@ -70,5 +108,27 @@ PROGRAMS: Programs = {
     ),
     "jax_convolutions": lambda: program(
         convolution_block, [(3, 3, 128, 128)], (128, 56, 56, 128), train=True
+    ),
+}
+FURTHER_PROGRAMS: Programs = {
+    "jax_vit_train": lambda: transformer(768, 96, 256, train=True),
+    "jax_gated_train": lambda: program(
+        gated_block,
+        [(2560, 2560), (2560, 512), (2560, 512), (2560, 2560), (2560, 6912), (2560, 6912), (6912, 2560)],
+        (3, 2048, 2560),
+        train=True,
+    ),
+    "jax_experts_train": lambda: program(
+        expert_block, [(1024, 8), (8, 1024, 4096), (8, 4096, 1024)], (16, 512, 1024), train=True
+    ),
+    "jax_decode": lambda: program(
+        decode_block,
+        [(4096, 4096), (64, 8, 2048, 128), (64, 8, 2048, 128), (4096, 4096), (4096, 16384), (16384, 4096)],
+        (64, 4096),
+        train=False,
+    ),
+    "jax_vocabulary_train": lambda: program(vocabulary_block, [(32000, 1536)], (4096, 1536), train=True),
+    "jax_fp32_train": lambda: program(
+        wide_type_block, [(1536, 6144), (6144, 1536)], (8192, 1536), train=True
     ),
 }

@@ -139,6 +139,8 @@ void queue_kernel(const std::string& name, std::uint64_t stream, std::uint64_t n
     kernel.gridY = 3;
     kernel.blockX = 32;
     kernel.blockY = 4;
+    kernel.staticSharedMemory = 48;
+    kernel.dynamicSharedMemory = 4000;
     kernel.gridZ = kernel.blockZ = 2;
     if (nanoseconds > 0) {
       kernel.start = std::max(s.clock(), s.busy_until[stream]) + 1000;

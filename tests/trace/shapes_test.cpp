@@ -84,11 +84,13 @@ std::vector<std::string> work_of_call(const std::string& name, const std::vector
 
 TEST(Shapes, AKernelHasItsGeometry) {
   tests::KinetoText text;
-  text.kernel("a", text.launch(1), 7, 2, 3, R"(, "grid": [2000000, 3, 2], "block": [32, 4, 1])");
-  text.kernel("b", text.launch(4), 7, 5, 6, R"(, "grid": [-1, 1, 1], "block": [4096, 4096, 1])");
+  text.kernel("a", text.launch(1), 7, 2, 3,
+              R"(, "grid": [2000000, 3, 2], "block": [32, 4, 1], "shared memory": 1040)");
+  text.kernel("b", text.launch(4), 7, 5, 6,
+              R"(, "grid": [-1, 1, 1], "block": [4096, 4096, 1], "shared memory": -1)");
   const tests::Scratch scratch;
   const Trace trace = read_job({scratch.write("t.json", text.text())}, [](const std::string&) {}).ranks.at(0);
-  EXPECT_EQ(trace.activities[ActivityId{0}].geometry, (Geometry{12'000'000, 128}));
+  EXPECT_EQ(trace.activities[ActivityId{0}].geometry, (Geometry{12'000'000, 128, 1040}));
   EXPECT_EQ(trace.activities[ActivityId{1}].geometry, Geometry());
 }
 

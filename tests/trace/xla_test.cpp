@@ -86,8 +86,9 @@ TEST_F(Xla, JoinsWorkToItsLaunches) {
             R"(, "memcpy_details": "kind_src:pinned kind_dst:device size:4096 dest:0 async:1")");
   const int graph = text.launch("cuGraphLaunch (CudaGraph:53)", 10);
   text.work("Memset 0", graph, 20, 21, R"(, "Memset_details": "kind:unknown num_bytes:64 async:0")");
-  text.work("gemm_fusion_dot_6", graph, 22, 60,
-            R"(, "kernel_details": "regs:21 grid:2,66,1 block:128,3,1 occ_pct:1")");
+  text.work(
+      "gemm_fusion_dot_6", graph, 22, 60,
+      R"(, "kernel_details": "regs:21 static_shared:16 dynamic_shared:1024 grid:2,66,1 block:128,3,1 occ_pct:1")");
   text.name_line(0, 99, "XLA Ops");
   text.work("dot.6", graph, 22, 60, "", 0, 99);
   const Trace trace = read().ranks.at(0);
@@ -99,7 +100,7 @@ TEST_F(Xla, JoinsWorkToItsLaunches) {
   EXPECT_EQ(trace.calls[work[0].launch.value()].kind, CallKind::Launch);
   EXPECT_EQ(std::get<MemoryPass>(trace.operations[work[1].operation.value()]).written, Bytes(64));
   EXPECT_EQ(trace.calls[work[2].launch.value()].kind, CallKind::GraphLaunch);
-  EXPECT_EQ(work[2].geometry, (Geometry{132, 384}));
+  EXPECT_EQ(work[2].geometry, (Geometry{132, 384, 1040}));
   EXPECT_EQ(trace.recorder, Recorder::XlaProfiler);
   EXPECT_THAT(warnings, IsEmpty());
 }

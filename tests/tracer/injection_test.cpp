@@ -73,7 +73,7 @@ TEST_F(Recording, KernelsHaveTheirLaunchesAndWaitsTheirEvents) {
   const trace::Activity& second = trace.activities[ActivityId{1}];
   EXPECT_EQ(second.launch, CallId{3});
   EXPECT_EQ(second.span.duration(), std::chrono::microseconds(50));
-  EXPECT_EQ(second.geometry, (trace::Geometry{.blocks = 30, .threads = 256}));
+  EXPECT_EQ(second.geometry, (trace::Geometry{.blocks = 30, .threads = 256, .shared_bytes = 4048}));
   EXPECT_EQ(trace.calls[CallId{1}].stream, trace.activities[ActivityId{0}].stream);
   EXPECT_EQ(trace.calls[CallId{2}].record, CallId{1});
   EXPECT_EQ(trace.calls[CallId{2}].stream, second.stream);

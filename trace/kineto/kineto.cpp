@@ -81,13 +81,17 @@ void parse_arguments(json::value& arguments, KinetoEvent& event) {
     return;
   // With sorted keys the arguments come before the category.
   const bool may_have_inputs = is_range || event.category == KinetoCategory::Other;
+  std::int64_t blocks = 0;
+  std::int64_t threads = 0;
+  std::int64_t shared_bytes = 0;
   while_members(arguments, [&](json::raw_json_string key, json::value& value) {
-    if (named(key, "grid")) event.geometry.blocks = launch_count(parse_sizes(value));
-    if (named(key, "block"))
-      event.geometry = geometry_of(event.geometry.blocks, launch_count(parse_sizes(value)));
+    if (named(key, "grid")) blocks = launch_count(parse_sizes(value));
+    if (named(key, "block")) threads = launch_count(parse_sizes(value));
+    if (named(key, "shared memory")) shared_bytes = whole_number(scalar_text(value)).value_or(0);
     return (may_have_inputs && store_inputs(key, value, event)) ||
            store_field(kArgumentFields, key, value, event);
   });
+  event.geometry = geometry_of(blocks, threads, shared_bytes);
 }
 
 /// Stops at the first field that shows the event to be of no use, which is most of a trace.

@@ -104,7 +104,8 @@ struct Work {
   Field blocks = 0;
   /// Read early, in case the process dies. A later record of the same work replaces it.
   Field provisional = 0;
-  Field threads = 0;  ///< Of one block.
+  Field threads = 0;  ///< Of one block, as is its shared memory.
+  Field shared_bytes = 0;
 };
 
 enum class CallType : Field {

@@ -199,7 +199,8 @@ class NativeBuilder {
       if (launch.call != nullptr) activity.launch = call->second.id;
       if (activity.kind == ActivityKind::Kernel) {
         activity.geometry =
-            geometry_of(static_cast<std::int64_t>(work.blocks), static_cast<std::int64_t>(work.threads));
+            geometry_of(static_cast<std::int64_t>(work.blocks), static_cast<std::int64_t>(work.threads),
+                        static_cast<std::int64_t>(work.shared_bytes));
       } else {
         if (const auto copy = copy_operation(trace_.names[name], Bytes(static_cast<double>(work.bytes))))
           activity.operation = operations_.add(trace_, *copy);

@@ -155,10 +155,14 @@ class NsightReader {
       return launch_count(std::array{row.number(column).value_or(0), row.number(column + 1).value_or(0),
                                      row.number(column + 2).value_or(0)});
     };
+    const auto bytes_at = [&](int column) {
+      return launch_count(std::array{row.number(column).value_or(0)});
+    };
     const std::string_view name = string_at(row, kDetail);
     add_gpu_work(row, {.category = KinetoCategory::Kernel,
                        .name = name.empty() ? string_at(row, kDetail + 1) : name,
-                       .geometry = geometry_of(count_from(kDetail + 2), count_from(kDetail + 5))});
+                       .geometry = geometry_of(count_from(kDetail + 2), count_from(kDetail + 5),
+                                               bytes_at(kDetail + 8) + bytes_at(kDetail + 9))});
   }
 
   void read_gpu_work() {
@@ -172,7 +176,8 @@ class NsightReader {
     using enum KinetoCategory;
     database_.for_rows("CUPTI_ACTIVITY_KIND_KERNEL",
                        {"start", "end", "globalPid", "correlationId", "deviceId", "streamId", "demangledName",
-                        "shortName", "gridX", "gridY", "gridZ", "blockX", "blockY", "blockZ"},
+                        "shortName", "gridX", "gridY", "gridZ", "blockX", "blockY", "blockZ",
+                        "staticSharedMemory", "dynamicSharedMemory"},
                        [&](const DatabaseRow& row) { add_kernel(row); });
     read_table("GRAPH_TRACE", {"graphId"}, [&](const DatabaseRow& row) {
       add_gpu_work(row, {.category = Kernel, .name = fmt::format("CUDA graph {}", row.text(kDetail))});

@@ -170,7 +170,9 @@ class XlaJoiner {
       work.name = "Memset (Device)";
       work.bytes = detail(details, "num_bytes:");
     } else {
-      work.geometry = geometry_of(detailed_count(details, "grid:"), detailed_count(details, "block:"));
+      work.geometry =
+          geometry_of(detailed_count(details, "grid:"), detailed_count(details, "block:"),
+                      detailed_count(details, "static_shared:") + detailed_count(details, "dynamic_shared:"));
       work.collective = hlo_collective(name, profile_.texts[event.operation]);
     }
     add_at(builder, event.span, work);

@@ -45,6 +45,7 @@ std::optional<native::Work> to_work(const CUpti_Activity& record, Journal& journ
           common_work(kernel, WorkKind::Kernel, journal.text(kernel.name == nullptr ? "" : kernel.name));
       work.blocks = static_cast<native::Field>(kernel.gridX) * kernel.gridY * kernel.gridZ;
       work.threads = static_cast<native::Field>(kernel.blockX) * kernel.blockY * kernel.blockZ;
+      work.shared_bytes = static_cast<native::Field>(kernel.staticSharedMemory) + kernel.dynamicSharedMemory;
       return work;
     }
     case CUPTI_ACTIVITY_KIND_MEMSET:
