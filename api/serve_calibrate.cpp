@@ -92,10 +92,8 @@ ServeCalibrateResult answer(const ServeCalibrateRequest& request, Session& sessi
   YamlComments comments;
   for (const auto& change : result.changes)
     comments["calibration.serving." + change.name] = "was " + change.before;
-  std::string header =
-      "# Written by `gpucast calibrate` from " + count_of(rows.size(), "serving run") + " of:\n";
-  for (const std::string& path : request.files) header += "#   " + printable(path) + "\n";
-  write_file(request.output, header + yaml_text(root, comments));
+  write_file(request.output, validation::written_from(count_of(rows.size(), "serving run"), request.files) +
+                                 yaml_text(root, comments));
   return result;
 }
 

@@ -25,7 +25,11 @@ class OverheadVariables {
   /// Engines share most kernels, and differ more in the code that runs before a first token.
   std::vector<double> spreads() const {
     const std::set<std::string> unlike{"launch", "request", "prompt_token", "burst", "unseen"};
-    std::vector<double> spreads(common(), 0.6);
+    std::vector<double> spreads(shared_, 0.6);
+    // The experts' calls were measured, where the rest are guesses.
+    study::serving::EngineOverheads any;
+    for (const model::Parameter& parameter : any.parameters())
+      spreads.push_back(parameter.name().starts_with("expert_") ? 0.15 : 0.6);
     for (study::serving::EngineOverheads engine : start_.engines.values) {
       for (const model::Parameter& parameter : engine.parameters())
         spreads.push_back(unlike.contains(parameter.name()) ? 0.5 : 0.15);

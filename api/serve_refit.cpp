@@ -33,6 +33,7 @@ struct HeldOutRatios {
   std::map<std::pair<bool, std::string_view>, WeightedRatios> latencies;  ///< By experts or none, and figure.
   std::map<topology::Architecture, WeightedRatios> throughputs;
   std::set<topology::Architecture> timed;
+  std::map<bool, std::set<std::string>> timed_models;  ///< By experts or none.
 
   void add(const ServingRow& row, const study::serving::Forecast& forecast, double weight) {
     const topology::Architecture architecture = row.forecaster->system().node.gpu.architecture;
@@ -44,6 +45,7 @@ struct HeldOutRatios {
     }
     if (!row.measured.tpot || !row.measured.ttft) return;
     timed.insert(architecture);
+    timed_models[experts].insert(row.job.main.model.name);
     // With so many requests in flight, throughput is one over their time.
     const double further = row.job.load.mean_output() - 1;
     latencies[{experts, "throughput"}].emplace_back((forecast.ttft.mean + further * forecast.tpot.mean) /
@@ -51,10 +53,13 @@ struct HeldOutRatios {
                                                     weight);
   }
 
+  /// A model's errors go together, so a few models show less scatter than the next one will have.
   study::serving::Intervals intervals(bool experts) {
-    return {interval_of_ratios(latencies[{experts, "ttft"}]),
-            interval_of_ratios(latencies[{experts, "tpot"}]),
-            interval_of_ratios(latencies[{experts, "throughput"}])};
+    const study::serving::Intervals seen{interval_of_ratios(latencies[{experts, "ttft"}]),
+                                         interval_of_ratios(latencies[{experts, "tpot"}]),
+                                         interval_of_ratios(latencies[{experts, "throughput"}])};
+    return seen.raised_to(
+        std::sqrt(1 + 1 / std::max(1.0, static_cast<double>(timed_models[experts].size()))));
   }
 
   /// Where only throughput was measured, latency is taken to be as much less certain as that is, and a little
@@ -81,7 +86,8 @@ ServingRefit refit_serving(const std::string& table, const Warn& warn) {
   ServeTableResult result{read_serving_table(table)};
   ServingRows reader({}, warn);
   const std::vector<ServingRow> rows = reader.read(result.table, true);
-  ServingFit fit(rows, read_overheads(Configs::beside_program().load("calibration/serving", "prior")),
+  const Configs configs = Configs::beside_program();
+  ServingFit fit(rows, read_overheads(configs, configs.load("calibration/serving", "prior")),
                  ServingFit::Purpose::OtherModels);
   Overheads fitted = fit.fit_all();
 

@@ -57,19 +57,6 @@ std::vector<validation::FactorScope> own_priors(const std::vector<study::StepSco
   return priors;
 }
 
-void keep_rows_where(validation::Csv& table, const std::string& condition) {
-  const std::size_t equals = condition.find('=');
-  const auto column = table.column(condition.substr(0, equals));
-  if (equals == std::string::npos || !column)
-    throw InputError({table.source}, quote(condition) + " names none of its columns",
-                     "Write " + mention("where", "COLUMN=VALUE"));
-  std::erase_if(table.rows, [&](const validation::CsvRow& row) {
-    return fold(row.cell(*column)) != fold(condition.substr(equals + 1));
-  });
-  if (table.rows.empty())
-    throw InputError({table.source}, "no row has " + quote(condition), "Ask for a value that one has");
-}
-
 /// A run that cannot fit as its row says had other settings, for which the fit would blame the kernels.
 void require_fitting(const MeasuredRun& run) {
   if (run.run.job.fits_if.empty()) return;
@@ -82,7 +69,7 @@ std::vector<MeasuredRun> runs_to_fit(const CalibrateStepsRequest& request, study
   std::vector<MeasuredRun> runs;
   for (const std::string& path : request.tables) {
     StepCsv steps(path, warn);
-    for (const std::string& condition : request.where) keep_rows_where(steps.table, condition);
+    for (const std::string& condition : request.where) steps.table.keep_where(condition);
     if (runs.size() + steps.table.rows.size() > kMostStepRuns)
       throw InputError({path}, fmt::format("there are more than {} steps to fit", kMostStepRuns),
                        "Give one row, with the median, for each job");
@@ -197,10 +184,8 @@ CalibrateStepsResult answer(const CalibrateStepsRequest& request, Session& sessi
   }
   widen_intervals(training, runs, held_out);
   write_traits(training, runs);
-  std::string header =
-      "# Written by `gpucast calibrate` from " + count_of(std::ssize(runs), "step") + " of:\n";
-  for (const std::string& path : request.tables) header += "#   " + printable(path) + "\n";
-  write_file(request.output, header + yaml_text(root));
+  write_file(request.output,
+             validation::written_from(count_of(std::ssize(runs), "step"), request.tables) + yaml_text(root));
   return result;
 }
 

@@ -40,6 +40,7 @@ class Launch(NamedTuple):
     gpu: str
     blocks: int
     threads: int
+    shared_bytes: int
     calls: int
     total_us: float
     usage: tuple[float, ...]
@@ -48,7 +49,7 @@ class Launch(NamedTuple):
 def counted_launches(trace: Trace, replayer: Replayer) -> Iterator[Launch]:
     for row in replayer.report(trace, "--unprofiled")["kernels"]:
         if row["evidence"] == "counters" and row["blocks"] > 0:
-            sizes = row["blocks"], row["threads"], row["calls"], row["recorded_us"]
+            sizes = row["blocks"], row["threads"], row["shared_bytes"], row["calls"], row["recorded_us"]
             usage = row["memory"], row["tensor"], row["issue"]
             yield Launch(row["name"], trace.program, trace.gpu, *sizes, usage)
 
@@ -59,7 +60,7 @@ def own_name(kernel: str) -> str:
 
 
 def as_traced(launch: Launch, traced: list[Report]) -> Launch:
-    """Nsight Compute shortens names. A trace of the same program has the whole one."""
+    """Nsight Compute shortens names, and lacks shared memory. A trace of the same program has both."""
     alike = [
         row
         for row in traced
@@ -72,7 +73,10 @@ def as_traced(launch: Launch, traced: list[Report]) -> Launch:
         missing = words - set(re.findall(r"\w+", row["name"]))
         return len(missing), abs(row["recorded_us"] / row["calls"] - launch.total_us / launch.calls)
 
-    return launch._replace(name=min(alike, key=distance)["name"]) if alike else launch
+    if not alike:
+        return launch
+    nearest = min(alike, key=distance)
+    return launch._replace(name=nearest["name"], shared_bytes=nearest["shared_bytes"])
 
 
 def nsight_launches(path: Path) -> Iterator[Launch]:
@@ -92,9 +96,8 @@ def nsight_launches(path: Path) -> Iterator[Launch]:
             )
     for (name, program, blocks, threads, _), runs in groups.items():
         total, *busy = map(sum, zip(*runs, strict=True))
-        yield Launch(
-            name, program, "h200", blocks, threads, len(runs), total, tuple(min(1, it / total) for it in busy)
-        )
+        usage = tuple(min(1, it / total) for it in busy)
+        yield Launch(name, program, "h200", blocks, threads, 0, len(runs), total, usage)
 
 
 def write_known_kernels(recordings: Recordings, replayer: Replayer, folders: list[Path]) -> None:
@@ -112,16 +115,15 @@ def write_known_kernels(recordings: Recordings, replayer: Replayer, folders: lis
         totals[launch.program] += launch.total_us
     lines = [
         f"# Written by benchmarks/what_if_fit.py from the counters of {len(totals)} programs.",
-        "# Under each kernel: program, GPU, blocks, threads, us, shares of memory, tensor cores and issue.",
+        "# A launch: program, GPU, blocks, threads, shared bytes, us, shares of memory, tensor and issue.",
     ]
     name = ""
     for it in sorted(it for it in launches if it.total_us >= LEAST_SHARE * totals[it.program]):
         if it.name != name:
             lines.append(f"kernel {(name := it.name)}")
         usage = " ".join(f"{share:.3f}" for share in it.usage)
-        lines.append(
-            f"{it.program} {it.gpu}-sxm {it.blocks} {it.threads} {it.total_us / it.calls:.2f} {usage}"
-        )
+        geometry = f"{it.blocks} {it.threads} {it.shared_bytes}"
+        lines.append(f"{it.program} {it.gpu}-sxm {geometry} {it.total_us / it.calls:.2f} {usage}")
     (CONFIGS / KNOWN_KERNELS).write_text("\n".join(lines) + "\n")
 
 

@@ -39,6 +39,7 @@ TRACED_STEPS = 3
 # The power limit takes about half a second to act.
 SETTLING_SECONDS = 0.7
 COLUMNS = ["program", "step_us", "before_us", "after_us", "graph_us", "sm_mhz", "watts"]
+TRACER_VARIABLES = ("CUDA_INJECTION", "NVTX_INJECTION", "CUBLASLT_")
 Row = dict[str, Any]
 
 
@@ -135,7 +136,9 @@ class Recording:
         ctypes.CDLL(None).exit(0)
 
 
-def take_turns(pipe: Connection, batch: str, name: str, folder: Path) -> None:
+def take_turns(pipe: Connection, batch: str, name: str, folder: Path, is_twin: bool) -> None:
+    for variable in [it for it in os.environ if is_twin and it.startswith(TRACER_VARIABLES)]:
+        del os.environ[variable]
     recording = Recording(name, BATCHES[batch][name], folder)
     while True:
         if batch != "host":
@@ -148,11 +151,11 @@ def take_turns(pipe: Connection, batch: str, name: str, folder: Path) -> None:
 class Worker:
     """A program's process. It starts building at once."""
 
-    def __init__(self, batch: str, name: str, folder: Path) -> None:
+    def __init__(self, batch: str, name: str, folder: Path, *, is_twin: bool = False) -> None:
         self.name = name
         self.pipe, theirs = multiprocessing.Pipe()
         self.process = multiprocessing.get_context("fork").Process(
-            target=take_turns, args=(theirs, batch, name, folder), daemon=True
+            target=take_turns, args=(theirs, batch, name, folder, is_twin), daemon=True
         )
         self.process.start()
         theirs.close()
@@ -178,16 +181,28 @@ def record_steady(workers: list[Worker], turns: tuple[str, ...]) -> list[Row]:
     return rows
 
 
-def record_host(traced: Worker, twin: Worker) -> list[Row]:
-    """A shared host's speed keeps changing, so an unprofiled twin is timed round each trace."""
-    for worker in (traced, twin):
+def share_a_core(*workers: Worker) -> None:
+    for worker in workers:
         os.sched_setaffinity(worker.process.pid or 0, {max(os.sched_getaffinity(0))})
+
+
+def host_row(program: str, before: float, after: float) -> Row:
+    """A shared host's speed keeps changing, so an unprofiled twin is timed round each trace."""
+    return {
+        "program": program,
+        "step_us": round((before + after) / 2, 1),
+        "before_us": before,
+        "after_us": after,
+    }
+
+
+def record_host(traced: Worker, twin: Worker) -> list[Row]:
+    share_a_core(traced, twin)
     rows, before = [], twin.do("time_host")["step_us"]
     for label in ("", ".2", ".3", ".bare", ".stack"):
         traced.do("trace_host", label)
         after = twin.do("time_host")["step_us"]
-        rows.append({"program": traced.name + label, "step_us": round((before + after) / 2, 1)})
-        rows[-1] |= {"before_us": before, "after_us": after}
+        rows.append(host_row(traced.name + label, before, after))
         before = after
     rows[0]["graph_us"] = twin.do("time_graph")["graph_us"]
     return rows
@@ -200,22 +215,31 @@ def record_natively(worker: Worker, folder: Path, warm_up: float) -> None:
         path.rename(folder / f"{worker.name}.gpucast")
 
 
+def record_host_natively(traced: Worker, twin: Worker, folder: Path) -> Row:
+    share_a_core(traced, twin)
+    before = twin.do("time_host")["step_us"]
+    record_natively(traced, folder, 0.05)
+    (folder / f"{traced.name}.gpucast").rename(folder / f"{traced.name}.native.gpucast")
+    return host_row(f"{traced.name}.native", before, twin.do("time_host")["step_us"])
+
+
 def record_batch(batch: str, folder: Path, tracer: str | None) -> list[Row]:
     workers = [Worker(batch, name, folder) for name in BATCHES[batch]]
-    twins = [Worker(batch, name, folder) for name in BATCHES[batch] if batch == "host" and not tracer]
+    twins = [Worker(batch, name, folder, is_twin=True) for name in BATCHES[batch] if batch == "host"]
     for worker in workers + twins:
         worker.row()
     rows = []
-    if tracer:
+    if tracer and twins:
+        rows = [record_host_natively(one, twin, folder) for one, twin in zip(workers, twins, strict=True)]
+    elif tracer:
         # The GPU rests while counters start, so heating it for them is no use.
         for worker in workers:
             record_natively(worker, folder, SETTLING_SECONDS if tracer == "plain" else 0)
     elif twins:
         rows = [row for pair in zip(workers, twins, strict=True) for row in record_host(*pair)]
     else:
-        rows = record_steady(
-            workers, ("trace_xla",) if batch.startswith("jax") else ("trace_rested", "trace_hot")
-        )
+        turns = ("trace_xla",) if batch.startswith("jax") else ("trace_rested", "trace_hot")
+        rows = record_steady(workers, turns)
     for worker in workers + twins:
         worker.stop()
     return rows

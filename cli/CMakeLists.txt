@@ -3,7 +3,8 @@ target_compile_definitions(gpucast_cli PRIVATE GPUCAST_VERSION="${PROJECT_VERSIO
 
 add_executable(gpucast main.cpp)
 target_link_libraries(gpucast PRIVATE gpucast::cli)
-set_target_properties(gpucast PROPERTIES GPUCAST_EMBEDS ON)
+# Otherwise CMake pads the search path with empty entries, which make the loader search the current folder.
+set_target_properties(gpucast PROPERTIES GPUCAST_EMBEDS ON BUILD_WITH_INSTALL_RPATH ON)
 gpucast_warnings(gpucast)
 if(TARGET gpucast-tracer)
   add_dependencies(gpucast gpucast-tracer)

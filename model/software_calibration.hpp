@@ -22,6 +22,12 @@ struct ProfilerCalibration {
   Time graph_kernel;
   Time stream_kernel;
   Time tracer_kernel;
+  Time range;
+  double tracer_share = 0;
+  double xla_share = 0;
+  Time xla_reach;
+  double first_tracer = 1;
+  double host_between_runs = 0;
   Time longest_step_change;
   double largest_share = 0;
   double doubt = 0;
@@ -41,6 +47,12 @@ struct ProfilerCalibration {
             {"graph_kernel", graph_kernel},
             {"stream_kernel", stream_kernel},
             {"tracer_kernel", tracer_kernel},
+            {"range", range},
+            {"tracer_share", tracer_share, 0, 1},
+            {"xla_share", xla_share, 0, 1},
+            {"xla_reach", xla_reach},
+            {"first_tracer", first_tracer, 0, 10},
+            {"host_between_runs", host_between_runs, 0, 0.9},
             {"longest_step_change", longest_step_change},
             {"largest_share", largest_share, 0, 1},
             {"doubt", doubt, 0, 1},

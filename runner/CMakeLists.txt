@@ -5,4 +5,5 @@ endif()
 
 add_executable(gpucast-bench main.cpp)
 target_link_libraries(gpucast-bench PRIVATE gpucast::runner)
+set_target_properties(gpucast-bench PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
 gpucast_warnings(gpucast-bench)

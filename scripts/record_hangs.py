@@ -28,6 +28,7 @@ JOBS_AT_ONCE = 6
 # The ranks of all jobs take turns on the GPU, so a job may look stopped for a while before it is.
 QUIET_SECONDS = 6
 START_SECONDS = 60
+DUMP_SECONDS = 30
 FIRST_RAS_PORT = 28100
 
 Calls = list[str]
@@ -127,7 +128,7 @@ class Job:
         fork = multiprocessing.get_context("fork")
         # With no locks, which a killed rank would keep.
         self.steps, self.last_call = fork.RawArray("i", RANKS), fork.RawValue("d", time.monotonic())
-        self.stopped = fork.RawValue("b", 0)
+        self.stopped, self.dumped = fork.RawValue("b", 0), fork.RawArray("b", RANKS)
         self.ranks = [fork.Process(target=self.run_rank, args=(rank,), daemon=True) for rank in range(RANKS)]
         for process in self.ranks:
             process.start()
@@ -164,8 +165,16 @@ class Job:
         while not self.stopped.value:
             time.sleep(0.1)
         recorder = torch._C._distributed_c10d
-        (self.folder / f"pickle/rank_{rank}").write_bytes(recorder._dump_nccl_trace())
         (self.folder / f"json/rank{rank}.json").write_bytes(recorder._dump_nccl_trace_json())
+        (self.folder / f"pickle/rank_{rank}").write_bytes(recorder._dump_nccl_trace())
+        self.dumped[rank] = 1
+
+    def await_dumps(self) -> None:
+        """Naming the stacks' frames takes PyTorch seconds."""
+        silent = sum(bool({"die", "freeze"} & set(calls)) for calls in self.case.faulty.values())
+        deadline = time.monotonic() + DUMP_SECONDS
+        while sum(self.dumped) < RANKS - silent and time.monotonic() < deadline:
+            time.sleep(0.1)
 
     def ask_ras(self, name: str, request: str) -> None:
         healthy = min(set(range(RANKS)) - set(self.case.faulty))
@@ -183,7 +192,7 @@ class Job:
                 time.sleep(0.1)
             self.stopped.value = 1
             print(f"{self.folder.name}: the ranks finished {list(self.steps)} of {STEPS} steps", flush=True)
-            time.sleep(1)
+            self.await_dumps()
             self.ask_ras("ras.txt", "")
             self.ask_ras("ras.json", "SET FORMAT json\n")
         finally:

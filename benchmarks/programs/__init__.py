@@ -8,5 +8,6 @@ BATCHES = {
     "eager": eager.PROGRAMS,
     "jax": xla.PROGRAMS,
     "jax_further": xla.FURTHER_PROGRAMS,
+    "jax_sizes": xla.OTHER_SIZES,
     "host": host_bound.PROGRAMS,
 }

@@ -128,7 +128,32 @@ FURTHER_PROGRAMS: Programs = {
         train=False,
     ),
     "jax_vocabulary_train": lambda: program(vocabulary_block, [(32000, 1536)], (4096, 1536), train=True),
+    "jax_small_train": lambda: transformer(256, 8, 128, train=True),
+    "jax_small_prefill": lambda: transformer(512, 1, 256, train=False),
+    "jax_small_mixer": lambda: program(
+        mixer_block, [(64, 64), (384, 1536), (1536, 384)], (32, 64, 384), train=True
+    ),
     "jax_fp32_train": lambda: program(
         wide_type_block, [(1536, 6144), (6144, 1536)], (8192, 1536), train=True
+    ),
+}
+# XLA's GEMMs differ with every size, and their names do not say how.
+OTHER_SIZES: Programs = {
+    "jax_1280_train": lambda: transformer(1280, 24, 512, train=True),
+    "jax_1536_train": lambda: transformer(1536, 6, 1536, train=True),
+    "jax_2560_train": lambda: transformer(2560, 32, 128, train=True),
+    "jax_4096_train": lambda: transformer(4096, 4, 768, train=True),
+    "jax_3584_prefill": lambda: transformer(3584, 2, 2048, train=False),
+    "jax_wide_mixer": lambda: program(
+        mixer_block, [(512, 512), (1792, 7168), (7168, 1792)], (20, 512, 1792), train=True
+    ),
+    "jax_fine_experts": lambda: program(
+        expert_block, [(2048, 32), (32, 2048, 768), (32, 768, 2048)], (8, 1024, 2048), train=True
+    ),
+    "jax_narrow_decode": lambda: program(
+        decode_block,
+        [(2048, 2048), (16, 4, 8192, 128), (16, 4, 8192, 128), (2048, 2048), (2048, 8192), (8192, 2048)],
+        (16, 2048),
+        train=False,
     ),
 }

@@ -115,14 +115,16 @@ Gemm with_all_sms(Gemm gemm) {
 }
 
 /// With few rounds, one more or less is a large error.
-Case beside_case(const Gemm& gemm, const CrowdedGemm& crowded) {
-  constexpr int kMostUsual = 40;
+Case beside_case(const topology::Gpu& gpu, const Gemm& gemm, const CrowdedGemm& crowded) {
+  // With less of the memory's bandwidth for each busy SM, the other work's pace decides: 40 SMs of an H200.
+  constexpr Bandwidth kLeastForEach{119e9};
   constexpr int kMostMeasured = 64;
   const std::string type = gemm.dtype == DataType::Fp16 ? "bf16" : name_of(gemm.dtype);
   Case subject{"beside/" + type, "many_rounds", gemm.flops().value};
   if (crowded.rounds(0) <= 6) subject.regime = crowded.rounds(0) <= 2 ? "two_rounds" : "few_rounds";
   if (gemm.is_grouped()) subject = {subject.name + "/grouped", "grouped", subject.size};
-  if (gemm.busy_sms > kMostUsual) subject = {subject.name + "/crowded", "crowded", subject.size};
+  if (gemm.busy_sms * kLeastForEach > gpu.memory_bandwidth)
+    subject = {subject.name + "/crowded", "crowded", subject.size};
   if (gemm.busy_sms > kMostMeasured) subject.regime = subject.name += fmt::format("/over_{}", kMostMeasured);
   return subject;
 }
@@ -180,7 +182,7 @@ Prediction predict_beside(Predictor& predictor, const Gemm& gemm) {
       "the other work holds its SMs from before the GEMM until after it, and the library is not told of it");
 
   // The errors of the time alone and of the slowdown are independent.
-  calibration.evidence.qualify(prediction, beside_case(gemm, crowded), gpu.name, Time());
+  calibration.evidence.qualify(prediction, beside_case(gpu, gemm, crowded), gpu.name, Time());
   const auto combined = [&](Time own, Time of_alone) {
     return std::exp(std::hypot(std::log(own / prediction.time), std::log(of_alone / alone.time)));
   };
@@ -198,7 +200,7 @@ Trial beside_trial(Predictor& predictor, const Gemm& gemm, std::optional<Time> a
   };
   if (!alone) time_alone = trial_on(predictor, with_all_sms(gemm), Time()).time;
   return {.part = "beside",
-          .subject = beside_case(gemm, crowded),
+          .subject = beside_case(predictor.system().node.gpu, gemm, crowded),
           .time = [crowded, time_alone](const Calibration& calibration) {
             return time_alone(calibration) * crowded.slowdown(*calibration.beside);
           }};

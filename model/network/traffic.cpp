@@ -144,8 +144,11 @@ void Traffic::add_reduction(std::span<const DeviceId> leaves, double weight) {
 
 Traffic::Total Traffic::total() const {
   Total total;
+  FabricLoad::Routed routed = fabric_ ? fabric_->route() : FabricLoad::Routed();
+  std::size_t most = routed.links.size();
+  for (const auto& [domain, loads] : domains_) most += loads.size();
+  total.uses.reserve(most);
   if (fabric_) {
-    FabricLoad::Routed routed = fabric_->route();
     total.switches = routed.hops + 1;
     for (LinkId link = 0; link < std::ssize(routed.links); ++link) {
       if (routed.links[link].bytes > 0) total.uses.push_back({link, routed.links[link].bytes});

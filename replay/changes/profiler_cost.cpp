@@ -33,15 +33,35 @@ class CostCurve {
   std::vector<Point> points_;
 };
 
+/// The tracer of version 0.1 logged every GEMM. Its records lack the threads of a block.
+bool is_of_first_tracer(const trace::Trace& trace) {
+  return trace.recorder == trace::Recorder::Tracer &&
+         std::ranges::none_of(trace.activities,
+                              [](const trace::Activity& it) { return it.geometry.threads > 0; });
+}
+
 class ProfilerCost {
  public:
-  ProfilerCost(const trace::Trace& trace, const RankTasks& tasks, const model::ProfilerCalibration& costs)
-      : costs_(costs), teams_(tasks.teams), curves_(trace.threads.size()), reaches_(trace.threads.size()) {
+  ProfilerCost(const trace::Trace& trace, const RankTasks& tasks, const model::ProfilerCalibration& costs,
+               Time longest_dispatch)
+      : costs_(costs),
+        longest_dispatch_(longest_dispatch),
+        teams_(tasks.teams),
+        curves_(trace.threads.size()),
+        reaches_(trace.threads.size()) {
     IdTable<CallId, int> launched(trace.calls.size());
     for (const trace::Activity& activity : trace.activities) {
       if (activity.launch) ++launched[*activity.launch];
     }
     pace_ = host_pace(trace, launched);
+    const double generation = is_of_first_tracer(trace) ? costs.first_tracer : 1;
+    const double tracer_pace = pace_ * generation;
+    if (trace.recorder == trace::Recorder::XlaProfiler) share_of_all_ = costs.xla_share;
+    if (trace.recorder == trace::Recorder::Tracer) {
+      share_of_launching_ = costs.tracer_share * generation;
+      for (const trace::Step& range : trace.ranges)
+        curves_[teams_[range.thread]].add(range.span.start, costs.range * tracer_pace);
+    }
     const Time for_operator = operator_cost(trace);
     for (const trace::Probe& probe : trace.probes) {
       const Time for_call = probe.kind == trace::ProbeKind::PythonCall ? costs_.python_call : costs_.api_call;
@@ -56,7 +76,7 @@ class ProfilerCost {
       if (call.kind != trace::CallKind::GraphLaunch) {
         // The PyTorch profiler's cost of a launch is part of what it adds to all the work round it.
         if (trace.recorder != trace::Recorder::PyTorchProfiler)
-          curves_[teams_[call.thread]].add(call.span.start, costs_.launch * pace_);
+          curves_[teams_[call.thread]].add(call.span.start, costs_.launch * tracer_pace);
       } else if (const Time whole = trace::to_time(call.span.duration()); whole > costs_.graph_launch) {
         graph_launches_.emplace_back(
             call.span, std::min(whole - costs_.graph_launch, costs_.graph_node * launched[id]) / whole);
@@ -83,8 +103,12 @@ class ProfilerCost {
     }
     const ThreadId team = teams_[work.thread];
     const Time slowed = std::min(whole - in_graphs, reaches_[team].within(work.span));
-    saved += scale * std::min(curves_[team].within(work.span) + slowed * costs_.share,
+    const bool launches = work.role == HostRole::FirstLaunch || work.role == HostRole::BetweenLaunches;
+    const Time launching = launches ? std::min(whole - in_graphs, longest_dispatch_) : Time();
+    saved += scale * std::min(curves_[team].within(work.span) + slowed * costs_.share +
+                                  launching * share_of_launching_,
                               (whole - in_graphs) * costs_.largest_share);
+    saved += scale * share_of_all_ * std::min(whole - saved, costs_.xla_reach);
     return std::clamp(1 - saved / whole, 0.0, 1.0);
   }
 
@@ -131,11 +155,14 @@ class ProfilerCost {
   }
 
   const model::ProfilerCalibration& costs_;
+  Time longest_dispatch_;
   const IdTable<ThreadId, ThreadId>& teams_;
   IdTable<ThreadId, CostCurve> curves_;
   IdTable<ThreadId, CostCurve> reaches_;  ///< The work that runs slower after each event, with colder caches.
   std::vector<std::pair<Span, double>> graph_launches_;  ///< And the profiler's share of each.
   double pace_ = 1;
+  double share_of_launching_ = 0;  ///< Of the work that leads to a launch, which finds its caches colder.
+  double share_of_all_ = 0;
 };
 
 /// A kernel reports its own start and end, which takes the GPU time.
@@ -170,13 +197,13 @@ void remove_profiler_cost(Changes& changes) {
       continue;
     }
     changes.assume("the profiler's cost is estimated from the events that it recorded, at this host's pace");
-    if (trace.recorder == trace::Recorder::XlaProfiler)
-      changes.assume("XLA's profiler costs what CUPTI and PyTorch's events do, which was not measured");
     shorten_kernels(changes, rank);
-    const ProfilerCost cost(trace, changes.built.ranks[rank], costs);
+    const ProfilerCost cost(trace, changes.built.ranks[rank], costs,
+                            changes.calibration.host.longest_dispatch);
     for (const HostWork& work : changes.built.ranks[rank].host) {
       changes.effect.factors[work.task] *= {cost.share_left(work, 1 + costs.doubt), cost.share_left(work, 1),
                                             cost.share_left(work, 1 - costs.doubt)};
+      changes.effect.factors[work.task] *= Factor::within(costs.host_between_runs);
     }
   }
 }

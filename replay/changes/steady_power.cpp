@@ -152,7 +152,9 @@ class SteadyPower {
   /// start, but not when the tracer's window opens.
   double usual_progress(const trace::Trace& trace, const Load& load) const {
     if (trace.recorder == trace::Recorder::Tracer && trace.counters.empty()) return 1;
-    return std::lerp(trace.counters.empty() ? power_.reached : 0, 1.0,
+    // PyTorch's profiler starts during its steps of warm-up. The others have none.
+    const bool rested = !trace.counters.empty() || trace.recorder == trace::Recorder::XlaProfiler;
+    return std::lerp(rested ? 0 : power_.reached, 1.0,
                      std::min(1.0, (load.last - load.first) / kSettledTrace));
   }
 

@@ -31,8 +31,9 @@ KnownKernels read_known_kernels(const Configs& configs) {
     KnownLaunch launch;
     words.clear();
     words.str(line);
-    words >> program >> gpu >> launch.geometry.blocks >> launch.geometry.threads >> time_us >>
-        launch.usage.memory >> launch.usage.tensor >> launch.usage.issue;
+    words >> program >> gpu >> launch.geometry.blocks >> launch.geometry.threads >>
+        launch.geometry.shared_bytes >> time_us >> launch.usage.memory >> launch.usage.tensor >>
+        launch.usage.issue;
     const auto [least, most] = std::minmax({launch.usage.memory, launch.usage.tensor, launch.usage.issue});
     if (!words || known.names.empty() || time_us <= 0 || least < 0 || most > 1) refuse(number);
     launch.name = known.names.size() - 1;

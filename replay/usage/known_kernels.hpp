@@ -26,7 +26,7 @@ struct KnownKernels {
 };
 
 /// Reads calibration/usage/kernels.txt. Each line "kernel NAME" is followed by that kernel's launches, as
-/// "PROGRAM GPU BLOCKS THREADS MICROSECONDS MEMORY TENSOR ISSUE".
+/// "PROGRAM GPU BLOCKS THREADS SHARED_BYTES MICROSECONDS MEMORY TENSOR ISSUE".
 KnownKernels read_known_kernels(const Configs& configs);
 
 }  // namespace gpucast::replay

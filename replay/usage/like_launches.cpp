@@ -12,6 +12,8 @@ namespace {
 constexpr Time kShortKernel = microseconds(30);
 /// More blocks for each SM make a GPU no fuller.
 constexpr std::int64_t kFillingBlocks = 4;
+/// Less than this only holds a reduction's partial results. More holds tiles, and tells how large they are.
+constexpr double kLittleSharedBytes = 16 * 1024;
 
 /// Launches whose times differ by more than this, in logarithms, are just different. The name must then
 /// decide.
@@ -47,6 +49,8 @@ LikeLaunches::Measures LikeLaunches::measures_of(trace::Geometry geometry, Time 
     measures.block_time = measures.time - std::log(static_cast<double>(geometry.blocks));
   }
   if (geometry.threads > 0) measures.threads = std::log(geometry.threads);
+  if (geometry.shared_bytes > 0)
+    measures.shared_memory = std::log(geometry.shared_bytes + kLittleSharedBytes);
   return measures;
 }
 
@@ -73,10 +77,13 @@ LikeLaunches::Guess LikeLaunches::weigh(const Compared& compared, const Measures
   distances.reserve(launches_.size());
   for (const Launch& launch : launches_) {
     const Measures& other = launch.measures;
-    distances.push_back(compared.distances[launch.name] + calibration_.by_time * gap(own.time, other.time) +
-                        calibration_.by_short_time * gap(own.short_time, other.short_time) +
-                        calibration_.by_thread_time * own.thread_time_gap(other) +
-                        calibration_.by_blocks * gap(own.blocks, other.blocks));
+    distances.push_back(
+        compared.distances[launch.name] + calibration_.by_time * gap(own.time, other.time) +
+        calibration_.by_short_time * gap(own.short_time, other.short_time) +
+        calibration_.by_thread_time * own.thread_time_gap(other) +
+        calibration_.by_blocks * gap(own.blocks, other.blocks) +
+        calibration_.by_shared_memory *
+            gap(own.shared_memory, other.shared_memory.value_or(std::log(kLittleSharedBytes))));
   }
   const double nearest = std::ranges::min(distances);
   Guess sum;

@@ -27,13 +27,14 @@ class LikeLaunches {
     trace::KernelClass kernel_class = trace::KernelClass::Other;
     int tile = 0;
   };
-  /// Logarithms. The last three are unset where the trace does not say.
+  /// Logarithms. The last four are unset where the trace does not say.
   struct Measures {
     double time = 0;
     double short_time = 0;
     std::optional<double> block_time;
     std::optional<double> blocks;
     std::optional<double> threads;
+    std::optional<double> shared_memory;
 
     /// A launch that does not give its threads is taken to have the other's.
     double thread_time_gap(const Measures& other) const;

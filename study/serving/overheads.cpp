@@ -9,9 +9,6 @@
 namespace gpucast::study::serving {
 namespace {
 
-/// The model's kernels run at under 90% of the hardware's limits, so these factors never cross one.
-model::Parameter factor(std::string name, double& value) { return {std::move(name), value, 0.85, 4}; }
-
 std::vector<std::pair<std::string, model::Parameters>> sections_of(Overheads& overheads) {
   std::vector<std::pair<std::string, model::Parameters>> sections{{"shared", overheads.shared.parameters()}};
   for (const Engine engine : all_of<Engine>())
@@ -25,14 +22,14 @@ std::vector<std::pair<std::string, model::Parameters>> sections_of(Overheads& ov
 
 model::Parameters EngineOverheads::parameters() {
   return {{"small_kernel", small_kernel},
-          {"expert_layer", expert_layer},
           {"collective", collective},
           {"gemms", gemms, 0.7, 4},
           {"passes", passes, 0.3, 8},
           {"collectives", collectives, 0.7, 4},
           {"prompt_attention", prompt_attention, 0.7, 4},
-          factor("expert_reads", expert_reads),
-          {"expert_math", expert_math, 0.6, 4},
+          {"expert_start", expert_start, 0.3, 8},
+          {"expert_reads", expert_reads, 0.6, 4},
+          {"expert_math", expert_math, 0.5, 4},
           {"launch", launch},
           {"host_step", host_step},
           {"host_sequence", host_sequence},
@@ -47,16 +44,12 @@ model::Parameters EngineOverheads::parameters() {
 model::Parameters SharedOverheads::parameters() {
   using model::Parameter;
   return {{"small_gemms", small_gemms, 0.7, 4},
-          factor("decode_attention", decode_attention),
+          {"decode_attention", decode_attention, 0.85, 4},
           Parameter::share("shared_experts", shared_experts),
           {"routing_skew", routing_skew, 0.001, 10},
           {"host_overlap", host_overlap, 1, 16},
-          {"read_efficiency", read_efficiency, 0.1, 0.9},
-          {"math_efficiency", math_efficiency, 0.1, 0.9},
           {"widened_read_efficiency", widened_read_efficiency, 0.1, 0.9},
           {"widened_math_efficiency", widened_math_efficiency, 0.1, 0.9},
-          {"fused_expert_layer", fused_expert_layer},
-          {"fused_math_efficiency", fused_math_efficiency, 0.1, 0.9},
           {"latent_launches", latent_launches, 0, 200}};
 }
 
@@ -77,8 +70,8 @@ model::Parameters Intervals::parameters() {
   return all;
 }
 
-Overheads read_overheads(const Setting& setting) {
-  Overheads overheads;
+Overheads read_overheads(const Configs& configs, const Setting& setting) {
+  Overheads overheads{.expert_calls = ExpertCalls::read(configs)};
   const auto sections = sections_of(overheads);
   std::vector<std::string> keys{"widening"};
   for (const auto& [name, parameters] : sections) keys.push_back(name);
@@ -99,7 +92,7 @@ Overheads read_overheads(const Setting& setting) {
 Overheads read_overheads(const Configs& configs, const topology::System& system) {
   Setting setting = configs.load("calibration/serving", "default");
   if (const Setting* own = system.calibration.find("serving")) merge(setting, *own);
-  return read_overheads(setting);
+  return read_overheads(configs, setting);
 }
 
 Setting to_setting(Overheads overheads) {

@@ -72,6 +72,14 @@ TEST(GemmBeside, HoldingMoreNeverHelpsAndThePartsAddUp) {
   }
 }
 
+TEST(GemmBeside, ItsIntervalHoldsWorkThatTakesMuchOfTheMemorysBandwidth) {
+  // Measured on an H100 beside 32 paced blocks, and never fitted.
+  const Gemm gemm{.m = 3072, .n = 8192, .k = 4608, .busy_sms = 32};
+  EXPECT_GT(predict(tests::system_of("dgx-h100"), gemm).high, microseconds(639));
+  const Prediction roomier = predict(tests::system_of("dgx-h200"), gemm);
+  EXPECT_LT(roomier.high, 1.3 * roomier.time);
+}
+
 TEST(GemmBeside, RefusesAGpuWithNoSmLeftAndSaysWhatWasNeverMeasured) {
   Gemm gemm{.m = 4096, .n = 4096, .k = 4096, .busy_sms = 16};
   EXPECT_TRUE(predict(tests::system_of("dgx-h100"), gemm).calibrated);

@@ -158,11 +158,27 @@ TEST(HostCost, TheProfilerIsNeverAllOfTheHostsWork) {
   EXPECT_NEAR(unprofiled_span(tests::job_of({launch_bound()}), "api_call: 500 us"), 0.2 * 900 + 4.5, 0.01);
 }
 
-TEST(HostCost, TheTracerCostsEachLaunchTheSame) {
+trace::Job launch_bound_under(trace::Recorder recorder, int threads_of_a_block) {
   trace::Job job = tests::job_of({launch_bound()});
-  job.ranks[0].recorder = trace::Recorder::Tracer;
+  job.ranks[0].recorder = recorder;
   job.ranks[0].probes.clear();
-  EXPECT_NEAR(unprofiled_span(job, "share: 0.3"), 905 - 9 * 4 - 0.1, 0.01);
+  for (trace::Activity& kernel : job.ranks[0].activities) kernel.geometry.threads = threads_of_a_block;
+  return job;
+}
+
+TEST(HostCost, TheTracerCostsEachLaunchAndAShareOfTheWorkBeforeIt) {
+  const std::string costs = "tracer_share: 0.1, first_tracer: 2";
+  EXPECT_NEAR(unprofiled_span(launch_bound_under(trace::Recorder::Tracer, 128), costs),
+              905 - 9 * (4 + 10) - 0.1, 0.01);
+  // The first version's files have no threads.
+  EXPECT_NEAR(unprofiled_span(launch_bound_under(trace::Recorder::Tracer, 0), costs),
+              905 - 9 * (8 + 20) - 0.1, 0.01);
+}
+
+TEST(HostCost, XlasProfilerSlowsTheStartOfEachStretch) {
+  const trace::Job job = launch_bound_under(trace::Recorder::XlaProfiler, 128);
+  EXPECT_NEAR(unprofiled_span(job, "xla_share: 0.5, xla_reach: 1 ms"), 9 * 96 / 2.0 + 4.9, 0.01);
+  EXPECT_NEAR(unprofiled_span(job, "xla_share: 0.5, xla_reach: 20 us"), 9 * (96 - 10) + 4.9, 0.01);
 }
 
 TEST(HostCost, WithoutLaunchCostKernelsRunBackToBack) {

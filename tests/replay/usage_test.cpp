@@ -79,6 +79,19 @@ TEST(LikeLaunches, TellKernelsApartByNameTileAndTimeForEachThread) {
   EXPECT_NEAR(like.guess("elementwise_kernel", {50'000, 128}, time / 2).usage.memory, 0.3, 1e-3);
 }
 
+TEST(LikeLaunches, TellKernelsOfOneNameApartByTheirSharedMemory) {
+  const Time time = microseconds(300);
+  const KnownKernels known{{"gemm_fusion_dot"},
+                           {gpu_in("dgx-h100")},
+                           {{0, 0, {512, 256, 65'536}, time, {.memory = 0.9}},
+                            {0, 0, {512, 256, 196'608}, time, {.memory = 0.2}}}};
+  constexpr model::UsageCalibration kLaw{.overlap = 1, .by_shared_memory = 15};
+  LikeLaunches like(known, known.gpus[0], kLaw);
+  EXPECT_NEAR(like.guess("gemm_fusion_dot_7", {512, 256, 49'152}, time).usage.memory, 0.9, 1e-3);
+  EXPECT_NEAR(like.guess("gemm_fusion_dot_7", {512, 256, 229'376}, time).usage.memory, 0.2, 1e-3);
+  EXPECT_NEAR(like.guess("gemm_fusion_dot_7", {512, 256}, time).usage.memory, 0.55, 1e-3);
+}
+
 TEST(LikeLaunches, AreMovedToTheRecordedGpuFirst) {
   const KnownKernels known{{"norm"}, {gpu_in("dgx-h100")}, {{0, 0, {}, microseconds(100), {.memory = 0.6}}}};
   const double memory_side = 0.6 * 3352 / 4800;
@@ -90,7 +103,7 @@ TEST(LikeLaunches, AreMovedToTheRecordedGpuFirst) {
 TEST(KnownKernels, ADamagedLineIsNamed) {
   const tests::Scratch scratch;
   scratch.write("systems/mine.yaml", "");
-  scratch.write("calibration/usage/kernels.txt", "kernel a\nprogram h100-sxm 1 32 5.0 1.7 0 0\n");
+  scratch.write("calibration/usage/kernels.txt", "kernel a\nprogram h100-sxm 1 32 0 5.0 1.7 0 0\n");
   EXPECT_THAT(tests::refusal([&] { read_known_kernels(Configs(scratch.path())); }),
               HasSubstr("kernels.txt:2"));
 }

@@ -97,6 +97,27 @@ TEST_F(Serving, OneUsersTokenTakesALittleLongerThanReadingTheWeights) {
   EXPECT_LT(forecast(request).tpot.mean, 0.75 * wide.tpot.mean);
 }
 
+TEST_F(Serving, WideExpertsPrefillAtTheRateOfLargeGemms) {
+  JobRequest request = request_for("mixtral-8x7b", 1, 1);
+  request.input = 8192;
+  // Our own loop took 384 ms on an H200 for this prompt, whose experts alone need 187 ms at the datasheet's
+  // peak.
+  EXPECT_NEAR(forecast(request).ttft.mean.value, 0.384, 0.13);
+}
+
+TEST_F(Serving, EveryEngineHasAnExpertsCallForEveryTypeAndGpu) {
+  for (const char* system : {"dgx-a100", "dgx-h100", "dgx-b200"}) {
+    const topology::Gpu gpu = tests::system_of(system).node.gpu;
+    for (const Engine engine : all_of<Engine>()) {
+      for (const WeightType type : all_of<WeightType>()) {
+        const ExpertCall& call = overheads.expert_calls.of(engine, expert_call_kind(gpu, type));
+        EXPECT_GT(call.fixed, microseconds(5)) << system << " " << name_of(type);
+        EXPECT_LT(std::max(call.read_efficiency, call.math_efficiency), 0.92);
+      }
+    }
+  }
+}
+
 TEST_F(Serving, TheFiguresAgreeWithEachOther) {
   JobRequest request = request_for("mixtral-8x7b", 2, 24);
   request.length_ratio = 0.8;

@@ -132,5 +132,34 @@ TEST(ValueOperations, ABatchGivesOneCallForEachWaitAndWrite) {
             std::tuple(CallType::ValueWait, 1ULL << 40, ValueCondition::Equal));
 }
 
+/// Two kernels of 5 ms. The host makes no call from its first launch until it makes the second.
+class UnseenWaits : public tests::WrittenTrace {
+ protected:
+  double span_at_half_us(std::string_view range, Field second_launch_us) {
+    for (const Field time : {Field{1000}, second_launch_us * 1000}) {
+      journal.write(trace::native::Range{time - 10, 1, 2, 1, journal.text(range)});
+      launch(time, "fusion", 5'000'000);
+      journal.write(trace::native::Range{time + 10, 1, 2, 0});
+    }
+    save();
+    const trace::Job job = read();
+    const replay::WhatIf what_if{.kernels = {replay::parse_kernel_scale("fusion=0.5")},
+                                 .machines = replay::choose_machines(tests::shipped_configs(), job, {})};
+    return in_microseconds(replay::replay_job(job, what_if, [](const std::string&) {}).ranks[0].replayed);
+  }
+};
+
+TEST_F(UnseenWaits, JaxGoesOnWhenItsResultIsReady) {
+  EXPECT_NEAR(span_at_half_us("XlaModule:#hlo_module=jit_f#", 5301), 2500 + 300 + 2500, 1);
+}
+
+TEST_F(UnseenWaits, ASilenceThatOutlastsTheWorkByFarIsTheHostsOwn) {
+  EXPECT_NEAR(span_at_half_us("XlaModule:#hlo_module=jit_f#", 9001), 9000 + 2500, 1);
+}
+
+TEST_F(UnseenWaits, OtherProgramsShowTheirWaits) {
+  EXPECT_NEAR(span_at_half_us("forward", 5301), 5300 + 2500, 1);
+}
+
 }  // namespace
 }  // namespace gpucast::tracer

@@ -56,7 +56,9 @@ struct RankHistory {
   std::map<Lane, std::int64_t> reached;  ///< The last sequence number, though that call be left out.
   std::string unfollowed;                ///< What it is in, if that is nothing whose peers are known.
   std::string failure;                   ///< What NCCL says is wrong with it.
-  Span recording;                        ///< Of a trace: from when all that it ran has its launch in it.
+  bool lost_a_peer =
+      false;       ///< NCCL gave it an error for that, so its host may have stopped through no fault.
+  Span recording;  ///< Of a trace: from when all that it ran has its launch in it.
 };
 
 struct HistoryGroup {

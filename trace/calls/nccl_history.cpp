@@ -105,6 +105,7 @@ class NcclLogReader::HistoryWriter {
     std::vector<std::pair<const LatestCall*, Lane>> calls;
     for (const Member* member : gpu.members) {
       if (member->is_being_made) rank.unfollowed = "the making of a communicator";
+      rank.lost_a_peer = rank.lost_a_peer || member->lost_a_peer;
       for (const auto& [way, count] : member->made) {
         if (const auto lane = lane_of(*member, way.first, way.second)) {
           rank.reached[*lane] = count;

@@ -58,6 +58,11 @@ std::optional<NcclLine> parse_nccl_line(std::string_view line) {
                   trim(line.substr(mark + kNcclInfo.size()))};
 }
 
+bool traces_remote_error(const NcclLine& line) {
+  const std::string_view place = line.text.substr(0, line.text.find(' '));
+  return (contains(place, ".cc:") || contains(place, ".h:")) && line.word_after("->") == "6";
+}
+
 std::optional<CollLine> parse_coll_line(const NcclLine& line) {
   using enum DataType;
   using enum Reduction;

@@ -27,6 +27,10 @@ inline constexpr std::string_view kNcclInfo = " NCCL INFO ";
 /// Whatever a launcher or logger put before it.
 std::optional<NcclLine> parse_nccl_line(std::string_view line);
 
+/// As an error passes up through NCCL, each function logs "FILE:LINE -> CODE". True for the code of a peer or
+/// network that went away.
+bool traces_remote_error(const NcclLine& line);
+
 /// What the subsystem COLL prints on every rank, for every call.
 struct CollLine {
   CollectiveKind kind = CollectiveKind::AllReduce;

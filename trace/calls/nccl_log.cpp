@@ -107,6 +107,8 @@ bool NcclLogReader::read_line(const NcclLine& line) {
   } else if (text.ends_with("Init START") || text.ends_with("Init COMPLETE") ||
              contains(text, " localRanks ")) {
     describe_member(line);
+  } else if (traces_remote_error(line)) {
+    mark_lost_peer(line, true);
   } else if (const std::size_t at = text.find(kSetTo);
              text.starts_with("NCCL_") && at != std::string_view::npos) {
     // A number is followed by a full stop.
@@ -136,6 +138,12 @@ NcclLogReader::Member& NcclLogReader::member_of(const NcclLine& line, std::strin
   return member;
 }
 
+void NcclLogReader::mark_lost_peer(const NcclLine& line, bool lost) {
+  for (const auto& [address, member] : processes_[std::string(line.process)].members) {
+    if (is_same_host(member->host, line.host)) member->lost_a_peer = lost;
+  }
+}
+
 void NcclLogReader::describe_member(const NcclLine& line) {
   const auto size = std::max(line.number_after("nranks", kMaxGpus), line.number_after("nRanks", kMaxGpus));
   if (size < 1) return;
@@ -147,6 +155,8 @@ void NcclLogReader::describe_member(const NcclLine& line) {
   if (const auto device = line.number_after("cudaDev", kMaxGpus)) member.device = static_cast<int>(*device);
   if (contains(line.text, " localRanks ")) return;
   member.is_being_made = line.text.ends_with("Init START");
+  // A process that has made a new communicator has recovered.
+  if (!member.is_being_made) mark_lost_peer(line, false);
   member.identity = line.word_after("commId");
   if (const std::string_view parent = line.word_after("parent"); !parent.empty()) {
     const std::string lineage = member_of(line, parent, false).identity;

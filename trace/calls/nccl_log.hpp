@@ -49,6 +49,7 @@ class NcclLogReader {
     Exchange exchange;
     std::string identity;  ///< The same for all members of a communicator. Empty if the log does not say.
     bool is_being_made = false;
+    bool lost_a_peer = false;  ///< Of its whole process: the line names no communicator.
     std::deque<LatestCall> latest;
     std::map<std::pair<Direction, int>, std::int64_t> made;  ///< Collectives, and messages by peer.
 
@@ -67,6 +68,7 @@ class NcclLogReader {
   /// False for a damaged line.
   bool read_line(const NcclLine& line);
   Member& member_of(const NcclLine& line, std::string_view address, bool starts_anew);
+  void mark_lost_peer(const NcclLine& line, bool lost);
   void describe_member(const NcclLine& line);
   void add_call(const NcclLine& line, const CollLine& logged);
   void add_pick(const NcclLine& line, const TuningLine& tuning);

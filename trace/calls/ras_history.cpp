@@ -95,6 +95,7 @@ class RasHistory {
       if (member.is_missing) rank.failure = "does not answer NCCL's RAS";
       // The peers of a dead process report errors too.
       if (!member.error.empty() && !any_missing_) rank.failure = "reported " + member.error;
+      if (!member.error.empty() && any_missing_) rank.lost_a_peer = true;
       const std::optional<CollectiveKind> first = leads.of(member);
       if (!first) continue;
       // The report has no order, so each of a rank's calls may be the one that blocks it.

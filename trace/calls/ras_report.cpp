@@ -130,7 +130,8 @@ class RasText {
     RasMember& member =
         report_.communicators[*current_].members[ras_number(fields.number_after("Rank", kMaxGpus))];
     if (contains(line, " managed by "))
-      member.process = ras_process(fields.word_after("GPU"), fields.word_after("process"), words.back());
+      member.process =
+          ras_process(fields.word_after("-- GPU"), fields.word_after("managed by process"), words.back());
     if (topic_ == Topic::Missing) member.is_missing = true;
     if (topic_ == Topic::Error) member.error = quote(error_);
     if (topic_ != Topic::Counts) return;
@@ -168,7 +169,7 @@ class RasText {
     if (sets.size() > 1 && std::ranges::none_of(communicator.members, is_behind)) {
       throw InputError(fmt::format("does not list the {} ranks that are behind in communicator {}",
                                    sets.begin()->second, quote(communicator.hash)),
-                       "Run ncclras with -v, or with -f json");
+                       "Run ncclras with -f json; -v lists only ranks that are fewer than half");
     }
     members_ += static_cast<std::size_t>(communicator.size);
     if (members_ > kMostRasMembers)

@@ -3,6 +3,7 @@
 #include <simdjson.h>
 
 #include <algorithm>
+#include <cstring>
 #include <span>
 
 #include "trace/kineto/event.hpp"
@@ -15,7 +16,7 @@ namespace gpucast::trace {
 namespace json = simdjson::ondemand;
 
 /// NaN and Infinity, which Python writes, have no type.
-inline bool is(json::value& value, json::json_type type) {
+[[gnu::always_inline]] inline bool is(json::value& value, json::json_type type) {
   json::json_type found = json::json_type::null;
   return value.type().get(found) == simdjson::SUCCESS && found == type;
 }
@@ -57,9 +58,9 @@ inline std::vector<std::int64_t> parse_sizes(json::value& array) {
 }
 
 /// Keys are short and followed by the batch's padding, so the comparison stays inside the buffer.
-inline bool named(json::raw_json_string key, std::string_view name) {
+[[gnu::always_inline]] inline bool named(json::raw_json_string key, std::string_view name) {
   return key.raw()[0] == name[0] && key.raw()[name.size()] == '"' &&
-         name == std::string_view(key.raw(), name.size());
+         std::memcmp(key.raw(), name.data(), name.size()) == 0;
 }
 
 template <class Event>
@@ -68,15 +69,16 @@ struct EventField {
   std::string_view Event::* text;
 };
 
-/// Always true, so that a walk over members goes on.
+/// Always true, so that a walk over members goes on. Inlined and unrolled, it compares with constants.
 template <class Event, std::size_t Count>
-bool store_field(const std::array<EventField<Event>, Count>& fields, json::raw_json_string key,
-                 json::value& value, Event& event) {
+[[gnu::always_inline]] inline bool store_field(const std::array<EventField<Event>, Count>& fields,
+                                               json::raw_json_string key, json::value& value, Event& event) {
+  std::string_view Event::* text = nullptr;
+#pragma GCC unroll 32
   for (const EventField<Event>& field : fields) {
-    if (!named(key, field.key)) continue;
-    event.*field.text = scalar_text(value);
-    break;
+    if (named(key, field.key)) text = field.text;
   }
+  if (text != nullptr) event.*text = scalar_text(value);
   return true;
 }
 

@@ -63,6 +63,7 @@ constexpr auto kInputLists = std::to_array<EventField<KinetoEvent>>({
 });
 
 bool store_inputs(json::raw_json_string key, json::value& list, KinetoEvent& event) {
+#pragma GCC unroll 8
   for (const EventField<KinetoEvent>& field : kInputLists) {
     if (!named(key, field.key) || !is(list, json::json_type::array)) continue;
     // Its end may have white space.

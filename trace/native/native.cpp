@@ -18,9 +18,11 @@
 #include "trace/native/gemms.hpp"
 #include "trace/native/graphs.hpp"
 #include "trace/native/waits.hpp"
+#include "trace/native/xla_waits.hpp"
 #include "trace/nsight/names.hpp"
 #include "trace/operations.hpp"
 #include "trace/repeating_steps.hpp"
+#include "trace/silent_waits.hpp"
 
 namespace gpucast::trace {
 namespace {
@@ -171,14 +173,20 @@ class NativeBuilder {
       if (kind_of_call(call.type) != CallKind::Launch || launching.contains(call.correlation))
         calls.push_back(&call);
     }
+    const std::vector<native::Call> supposed = supposed_xla_waits(records_);
+    for (const native::Call& wait : supposed) calls.push_back(&wait);
+    const NameId wait_name = supposed.empty() ? NameId() : trace_.names.add(std::string(kWaitForAResult));
     std::ranges::stable_sort(calls, {}, &native::Call::time);
     for (const native::Call* const record : calls) {
-      HostCall call{span_of(record->time, record->duration), name_of_text(record->name),
-                    thread_of(record->thread), kind_of_call(record->type)};
+      const bool is_supposed = !supposed.empty() && record->correlation == 0;
+      HostCall call{span_of(record->time, record->duration),
+                    is_supposed ? wait_name : name_of_text(record->name), thread_of(record->thread),
+                    kind_of_call(record->type)};
       if (record->stream != 0) call.stream = stream_of(record->device, record->stream);
       call.whole_context =
           record->type == native::CallType::ContextRecord || record->type == native::CallType::ContextWait;
-      calls_[record->correlation] = {trace_.calls.add(call), record};
+      const CallId id = trace_.calls.add(call);
+      if (!is_supposed) calls_[record->correlation] = {id, record};
     }
     join_waits(calls, trace_.calls);
   }

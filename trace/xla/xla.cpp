@@ -139,14 +139,14 @@ class XlaJoiner {
 
   void find_waits() {
     if (!program_) return;
-    std::vector<XlaLaunch> launches;
+    std::vector<QueuedWork> launches;
     for (const auto& [thread, events] : threads_) {
       for (const XlaEvent* const event : events) {
         const auto work = event->correlation ? done_.find(*event->correlation) : done_.end();
         if (work != done_.end()) launches.push_back({event->span, work->second});
       }
     }
-    std::ranges::sort(launches, {}, [](const XlaLaunch& launch) { return launch.call.start; });
+    std::ranges::sort(launches, {}, [](const QueuedWork& launch) { return launch.call.start; });
     waits_ = find_xla_waits(profile_, threads_.at(*program_), launches);
   }
 
@@ -203,7 +203,7 @@ class XlaJoiner {
     for (const XlaWait& wait : waits_) {
       add_at(builder, wait.span,
              {.category = wait.named ? KinetoCategory::Wait : KinetoCategory::SupposedWait,
-              .name = "(wait for a result)",
+              .name = kWaitForAResult,
               .thread = profile_.lines[*program_].id});
     }
   }

@@ -160,6 +160,20 @@ const std::string& CsvRow::cell(std::size_t column) const {
   return column < cells.size() ? cells[column] : kEmpty;
 }
 
+void Csv::keep_where(std::string_view condition) {
+  const std::size_t equals = condition.find('=');
+  if (equals == std::string_view::npos)
+    throw InputError(quote(condition) + " is not of the form column=value", "Write, for example, dtype=bf16");
+  const auto index = column(condition.substr(0, equals));
+  if (!index) {
+    throw InputError(where(header), "there is no column " + quote(condition.substr(0, equals)),
+                     suggest(condition.substr(0, equals), header.cells));
+  }
+  const std::string wanted = fold(condition.substr(equals + 1));
+  std::erase_if(rows, [&](const CsvRow& row) { return fold(row.cell(*index)) != wanted; });
+  if (rows.empty()) throw InputError({source}, "no row is left with " + quote(condition), "Check the value");
+}
+
 std::optional<std::size_t> Csv::column(std::string_view name) const {
   const auto found =
       std::ranges::find(header.cells, fold(name), [](const std::string& cell) { return fold(cell); });

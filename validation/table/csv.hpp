@@ -39,6 +39,8 @@ struct Csv {
   Location where(const CsvRow& row) const { return {source, row.line}; }
   /// As many as the header has.
   Cells all_cells(const CsvRow& row) const;
+  /// Keeps the rows that meet a condition such as "dtype=bf16". Refuses one that none meets.
+  void keep_where(std::string_view condition);
 };
 
 /// Reads cells separated by commas, semicolons, tabs or bars. The header is the first row that `is_header`

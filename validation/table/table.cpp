@@ -204,20 +204,7 @@ void MeasurementTable::warn_of_labels(const Warn& warn) const {
   for (const std::string& message : messages) warn(csv_.source + ": " + message);
 }
 
-void MeasurementTable::keep_where(std::string_view condition) {
-  const std::size_t equals = condition.find('=');
-  if (equals == std::string_view::npos)
-    throw InputError(quote(condition) + " is not of the form column=value", "Write, for example, dtype=bf16");
-  const auto column = csv_.column(condition.substr(0, equals));
-  if (!column) {
-    throw InputError(csv_.where(csv_.header), "there is no column " + quote(condition.substr(0, equals)),
-                     suggest(condition.substr(0, equals), csv_.header.cells));
-  }
-  const std::string wanted = fold(condition.substr(equals + 1));
-  std::erase_if(csv_.rows, [&](const CsvRow& row) { return fold(row.cell(*column)) != wanted; });
-  if (csv_.rows.empty())
-    throw InputError({csv_.source}, "no row is left with " + quote(condition), "Check the value");
-}
+void MeasurementTable::keep_where(std::string_view condition) { csv_.keep_where(condition); }
 
 const std::string& MeasurementTable::cell(const CsvRow& row, std::string_view column) const {
   const auto found = by_name_.find(fold(column));

@@ -1,6 +1,5 @@
 # Where the fit of serving starts. scripts/refit_serving.sh makes default.yaml from it.
-# The experts' figures are read from the kernel tables of ai-dynamo/aiconfigurator (Apache-2.0) at 095f58a51: the fastest
-# engine's call at the sizes of DeepSeek-V3 and gpt-oss on an H200 and a B200. The rest are guesses.
+# The two widened efficiencies are read from the experts' tables of ai-dynamo/aiconfigurator (Apache-2.0). The rest are guesses.
 format: 1
 widening: {}                     # by architecture: the power to which the intervals are raised there, if not 2
 shared:
@@ -9,23 +8,19 @@ shared:
   shared_experts: 0.7            # the share of their GEMMs that a small batch's routed experts do not hide
   routing_skew: 0.5              # the variance of the experts' popularity, over its squared mean
   host_overlap: 4                # 1 adds the host's time to the GPU's, and a large value takes the longer
-  read_efficiency: 0.83          # of the memory's bandwidth, for routed experts
-  math_efficiency: 0.55          # of the datasheet's peak
-  widened_read_efficiency: 0.6   # the same two where weights are widened to 16 bits as they are read
-  widened_math_efficiency: 0.55
-  fused_expert_layer: 17 us      # on Blackwell, for every engine: in place of its expert_layer, expert_reads and expert_math
-  fused_math_efficiency: 0.5
+  widened_read_efficiency: 0.6   # of the memory's bandwidth, for a GEMM that widens its weights to 16 bits as it reads them
+  widened_math_efficiency: 0.55  # of the datasheet's peak
   latent_launches: 15            # further kernels with which a layer of latent attention prefills
 vllm: &engine
   small_kernel: 2.2 us           # a norm, an activation: besides its traffic
-  expert_layer: 25 us            # routing, sorting and summing, and the start of two GEMMs
   collective: 1 us               # added to each: the ranks do not arrive together
-  gemms: 1                       # these six multiply the model's times, gemms only for large batches
+  gemms: 1                       # these four multiply the model's times, gemms only for large batches
   passes: 1.2
   collectives: 1.05
   prompt_attention: 1.1
-  expert_reads: 1.05
-  expert_math: 1.05
+  expert_start: 1                # these three multiply a call of experts.yaml: its fixed time,
+  expert_reads: 1                # its reading of weights,
+  expert_math: 1                 # and the rest
   launch: 40 us                  # of the host, for each kernel outside a graph
   host_step: 1500 us             # to plan an iteration and hand out its tokens
   host_sequence: 20 us           # the same for each sequence

@@ -18,7 +18,7 @@ by_time: 2.5
 by_short_time: 15      # of times up to 30 us
 by_thread_time: 2
 by_blocks: 1
-by_shared_memory: 0
+by_shared_memory: 15
 
 # The 90% interval is the widest ratio between two resources' changes, to this power.
 doubt_of_shapes: 0.06

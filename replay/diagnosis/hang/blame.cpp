@@ -39,6 +39,7 @@ class RootFinder {
     blame_ends();
     blame_idle();
     blame_knots();
+    excuse_unrecorded();
     write_chain();
     for (auto& [number, culprit] : culprits_) blame_.culprits.push_back(std::move(culprit));
     // Such ranks most likely wait for a culprit too.
@@ -333,6 +334,22 @@ class RootFinder {
     if (!blame_.cycle.empty()) return;
     for (const auto& [meeting, rank] : graph_.cycle_through(knot[0]))
       blame_.cycle.push_back({name(meetings_.all[meeting].call), number(rank)});
+  }
+
+  /// A rank with no dump is most likely just waiting, if one of its calls holds a culprit or a rank that
+  /// waits for one.
+  void excuse_unrecorded() {
+    std::vector<std::size_t> recorded;
+    for (std::size_t rank = 0; rank < is_root_.size(); ++rank) {
+      if (culprits_.contains(number(rank))) recorded.push_back(rank);
+    }
+    const WaitGraph::Distances distances = graph_.distances_to(recorded);
+    for (const Meeting& meeting : meetings_.all) {
+      if (std::ranges::any_of(meeting.blocked,
+                              [&](std::size_t rank) { return distances[rank].has_value(); })) {
+        for (const int rank : meeting.unrecorded) culprits_.erase(rank);
+      }
+    }
   }
 
   /// Each rank that is no root stands once, in the call through which it is nearest to one.

@@ -36,7 +36,9 @@ Meetings find_meetings(const Standing& standing) {
   std::map<std::pair<std::uint32_t, std::int64_t>, std::size_t> collectives;
   for (std::size_t rank = 0; rank < standing.history().ranks.size(); ++rank) {
     meetings.blocking.emplace_back();
-    meetings.unfollowed.push_back(standing.history().ranks[rank].unfollowed);
+    const trace::RankHistory& own = standing.history().ranks[rank];
+    meetings.unfollowed.push_back(own.lost_a_peer ? "an error from a peer or network that went away"
+                                                  : own.unfollowed);
     for (const std::size_t index : standing.unfinished(rank)) {
       const CallRef call{rank, index};
       std::size_t meeting = meetings.all.size();

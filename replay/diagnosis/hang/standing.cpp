@@ -120,7 +120,8 @@ bool Standing::can_finish(CallRef call, std::vector<Arrivals>& arrivals) const {
   const RecordedCall& own = (*this)[call];
   const auto has_come = [&](std::size_t peer) {
     const auto [presence, same] = counterpart(call, peer);
-    return presence == Presence::Finished ||
+    // The waiting is followed past a rank that a lost peer stopped, so as to reach that peer.
+    return presence == Presence::Finished || history_->ranks[peer].lost_a_peer ||
            (presence == Presence::Present && (*this)[*same].shape.agrees_with(own.shape));
   };
   if (own.lane.direction != trace::Direction::None) {

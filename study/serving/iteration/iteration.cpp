@@ -55,8 +55,9 @@ RoutedExperts Iterations::routed_experts() {
   RoutedExperts experts{.count = static_cast<double>(stated->count),
                         .active = static_cast<double>(stated->active),
                         .ep = instance_.layout.ep,
-                        .widened = !math,
-                        .fused = gpu.architecture >= topology::Architecture::Blackwell};
+                        .token = static_cast<double>(instance_.model.hidden) * kHalf / gpu.memory_bandwidth,
+                        .sees_all_tokens = instance_.dispatcher == Dispatcher::AllGather,
+                        .kind = expert_call_kind(gpu, type)};
   const Block block = shard_.block(found->first, 1);
   for (const Piece& piece : block.pieces) {
     const auto* linear = piece.as<Linear>();

@@ -15,21 +15,20 @@ Time weights_and_math(Time reads, Time math) {
   return Time(std::sqrt(reads.value * reads.value + math.value * math.value));
 }
 
-Time expert_layer_time(const RoutedExperts& experts, double tokens, const SharedOverheads& shared,
-                       const EngineOverheads& engine) {
-  const ExpertLoad load = expert_load(experts, tokens, shared.routing_skew);
-  const Time reads = experts.read * load.touched;
-  const Time math = experts.math * load.rows;
-  const Time traffic = experts.traffic * load.rows / shared.read_efficiency;
-  if (experts.fused && !experts.widened) {
-    return shared.fused_expert_layer + traffic +
-           weights_and_math(reads / shared.read_efficiency, math / shared.fused_math_efficiency);
-  }
-  return engine.expert_layer + traffic +
-         weights_and_math(reads * engine.expert_reads /
-                              (experts.widened ? shared.widened_read_efficiency : shared.read_efficiency),
-                          math * engine.expert_math /
-                              (experts.widened ? shared.widened_math_efficiency : shared.math_efficiency));
+Time expert_layer_time(const Pricing& pricing, double tokens, const Overheads& overheads) {
+  // Whatever an engine's factors are, no kernel gets nearer than this to the datasheet.
+  constexpr double kMostOfPeak = 0.92;
+  const RoutedExperts& experts = pricing.experts;
+  const EngineOverheads& engine = overheads.engines[pricing.engine];
+  const ExpertCall& call = overheads.expert_calls.of(pricing.engine, experts.kind);
+  const ExpertLoad load = expert_load(experts, tokens, overheads.shared.routing_skew);
+  const double seen = experts.sees_all_tokens ? tokens : std::min(tokens, load.rows);
+  const Time passes =
+      experts.traffic * load.rows * call.row_passes + experts.token * seen * call.token_passes;
+  return call.fixed * engine.expert_start + passes * engine.expert_math +
+         weights_and_math(
+             experts.read * load.touched / std::min(kMostOfPeak, call.read_efficiency / engine.expert_reads),
+             experts.math * load.rows / std::min(kMostOfPeak, call.math_efficiency / engine.expert_math));
 }
 
 }  // namespace
@@ -64,8 +63,7 @@ IterationTime price(const IterationWork& iteration, const Pricing& pricing, cons
                  weights_and_math(work.widened_reads / shared.widened_read_efficiency,
                                   work.widened_math / shared.widened_math_efficiency);
   if (work.expert_layers > 0)
-    parts[Experts] =
-        work.expert_layers * expert_layer_time(pricing.experts, iteration.routed_tokens, shared, engine);
+    parts[Experts] = work.expert_layers * expert_layer_time(pricing, iteration.routed_tokens, overheads);
   parts[Attention] =
       work.decode_attention * shared.decode_attention + work.prompt_attention * engine.prompt_attention;
   parts[OtherKernels] = work.small_kernels * engine.small_kernel + work.passes * engine.passes;

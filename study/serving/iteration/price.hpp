@@ -10,12 +10,12 @@ struct RoutedExperts {
   double count = 0;
   double active = 0;
   int ep = 1;
-  Time read;     ///< One expert's weights.
-  Time math;     ///< One token through one expert.
-  Time traffic;  ///< That token's activations.
-  bool widened = false;
-  bool fused =
-      false;  ///< On Blackwell all engines have the same kernels, which gather and activate in their GEMMs.
+  Time read;                    ///< One expert's weights.
+  Time math;                    ///< One token through one expert.
+  Time traffic;                 ///< That token's activations.
+  Time token;                   ///< One pass over one token.
+  bool sees_all_tokens = true;  ///< Else only those that are sent to its experts.
+  ExpertCallKind kind;
 };
 
 /// What the GPU with the most work gets.

@@ -20,9 +20,7 @@ std::optional<std::string> shipped_name(const Configs& configs, const std::strin
 }
 
 std::string header_comment(const SiteCalibration& calibration, const std::vector<std::string>& sources) {
-  std::string text =
-      "# Written by `gpucast calibrate` from " + count_of(calibration.all.rows, "row") + " of:\n";
-  for (const std::string& source : sources) text += "#   " + printable(source) + "\n";
+  std::string text = written_from(count_of(calibration.all.rows, "row"), sources);
   text += fmt::format("# Mean error on held-out rows: {:.1f}% before the fit, {:.1f}% after.\n",
                       100 * calibration.all.before, 100 * calibration.all.after);
   if (!calibration.all.improved()) text += "# The fit was no better, so no parameter is changed.\n";
@@ -30,6 +28,12 @@ std::string header_comment(const SiteCalibration& calibration, const std::vector
 }
 
 }  // namespace
+
+std::string written_from(const std::string& what, const std::vector<std::string>& sources) {
+  std::string text = "# Written by `gpucast calibrate` from " + what + " of:\n";
+  for (const std::string& source : sources) text += "#   " + printable(source) + "\n";
+  return text;
+}
 
 SystemFile::SystemFile(const Configs& configs, const std::string& original,
                        const std::vector<std::string>& overrides, std::filesystem::path path)

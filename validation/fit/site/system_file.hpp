@@ -26,4 +26,7 @@ class SystemFile {
   Setting root_;
 };
 
+/// The comment that opens a calibrated file. `what` is such as "12 rows".
+std::string written_from(const std::string& what, const std::vector<std::string>& sources);
+
 }  // namespace gpucast::validation
