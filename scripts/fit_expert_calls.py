@@ -99,7 +99,9 @@ def read_calls(folder: Path) -> dict[Kernel, Array]:
             if is_usual_call(row) and is_usual_kernel(row, kernel):
                 shape = row["hidden_size"] * 100000 + row["inter_size"]
                 calls[kernel].append((*terms_of(row, gpu), shape, row["latency"] * 1000))
-    return {kernel: numpy.array(rows) for kernel, rows in calls.items()}
+    arrays = {kernel: numpy.array(rows) for kernel, rows in calls.items()}
+    # A table that often beats the memory's bandwidth was not routed evenly, whatever it says.
+    return {kernel: it for kernel, it in arrays.items() if numpy.mean(it[:, 0] > it[:, -1]) < 0.05}
 
 
 def ratios(logs: Array, calls: Array) -> Array:
@@ -111,12 +113,14 @@ def ratios(logs: Array, calls: Array) -> Array:
 
 def fit(calls: Array) -> Array:
     some = numpy.random.default_rng(1).permutation(calls)[:ROWS_OF_A_FIT]
+    # No call is quicker than the fixed time.
+    most = numpy.r_[numpy.log(calls[:, -1].min()), MOST[1:]]
     return least_squares(
         lambda logs: numpy.r_[numpy.log(ratios(logs, some)), 0.5 * (logs - START)],
-        START,
+        numpy.minimum(START, most),
         loss="soft_l1",
         f_scale=0.1,
-        bounds=(LEAST, MOST),
+        bounds=(LEAST, most),
     ).x
 
 

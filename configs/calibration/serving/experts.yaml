@@ -3,45 +3,45 @@
 format: 1
 hopper:
   sglang:
-    bf16: {fixed: 23.4 us, read_efficiency: 0.833, math_efficiency: 0.253, row_passes: 0.114, token_passes: 30.7}  # 25% off
-    fp8: {fixed: 31.5 us, read_efficiency: 0.881, math_efficiency: 0.384, row_passes: 0.649, token_passes: 30.8}  # not measured: as sglang fp8_block
-    fp8_block: {fixed: 31.5 us, read_efficiency: 0.881, math_efficiency: 0.384, row_passes: 0.649, token_passes: 30.8}  # 19% off
-    nvfp4: {fixed: 23.4 us, read_efficiency: 0.833, math_efficiency: 0.253, row_passes: 0.114, token_passes: 30.7}  # not measured: as sglang bf16
+    bf16: {fixed: 20 us, read_efficiency: 0.821, math_efficiency: 0.254, row_passes: 0.116, token_passes: 31.2}  # 25% off
+    fp8: {fixed: 20 us, read_efficiency: 0.85, math_efficiency: 0.392, row_passes: 0.663, token_passes: 32.2}  # not measured: as sglang fp8_block
+    fp8_block: {fixed: 20 us, read_efficiency: 0.85, math_efficiency: 0.392, row_passes: 0.663, token_passes: 32.2}  # 20% off
+    nvfp4: {fixed: 20 us, read_efficiency: 0.821, math_efficiency: 0.254, row_passes: 0.116, token_passes: 31.2}  # not measured: as sglang bf16
     mxfp4: {fixed: 73.8 us, read_efficiency: 0.674, math_efficiency: 0.461, row_passes: 1.13, token_passes: 45.3}  # not measured: as trtllm mxfp4
     int4: {fixed: 28.7 us, read_efficiency: 0.715, math_efficiency: 0.297, row_passes: 1.16, token_passes: 35.7}  # one shape, 11% off
   trtllm:
-    bf16: {fixed: 32.8 us, read_efficiency: 0.9, math_efficiency: 0.85, row_passes: 3.02, token_passes: 1.56}  # 11% off
-    fp8: {fixed: 34 us, read_efficiency: 0.884, math_efficiency: 0.85, row_passes: 2.93, token_passes: 3.47}  # 14% off
-    fp8_block: {fixed: 41.2 us, read_efficiency: 0.9, math_efficiency: 0.85, row_passes: 8.35, token_passes: 0.269}  # 11% off
-    nvfp4: {fixed: 32.8 us, read_efficiency: 0.9, math_efficiency: 0.85, row_passes: 3.02, token_passes: 1.56}  # not measured: as trtllm bf16
+    bf16: {fixed: 29 us, read_efficiency: 0.893, math_efficiency: 0.85, row_passes: 3.03, token_passes: 1.92}  # 11% off
+    fp8: {fixed: 32.6 us, read_efficiency: 0.88, math_efficiency: 0.85, row_passes: 2.93, token_passes: 3.63}  # 14% off
+    fp8_block: {fixed: 28.3 us, read_efficiency: 0.887, math_efficiency: 0.85, row_passes: 8.52, token_passes: 0.765}  # 11% off
+    nvfp4: {fixed: 29 us, read_efficiency: 0.893, math_efficiency: 0.85, row_passes: 3.03, token_passes: 1.92}  # not measured: as trtllm bf16
     mxfp4: {fixed: 73.8 us, read_efficiency: 0.674, math_efficiency: 0.461, row_passes: 1.13, token_passes: 45.3}  # one shape, 11% off
     int4: {fixed: 28.7 us, read_efficiency: 0.715, math_efficiency: 0.297, row_passes: 1.16, token_passes: 35.7}  # not measured: as sglang int4
   vllm:
-    bf16: {fixed: 30.3 us, read_efficiency: 0.89, math_efficiency: 0.684, row_passes: 0.133, token_passes: 43.4}  # 9% off
-    fp8: {fixed: 40.2 us, read_efficiency: 0.857, math_efficiency: 0.41, row_passes: 3.08, token_passes: 7.09}  # not measured: as vllm fp8_block
-    fp8_block: {fixed: 40.2 us, read_efficiency: 0.857, math_efficiency: 0.41, row_passes: 3.08, token_passes: 7.09}  # 11% off
-    nvfp4: {fixed: 30.3 us, read_efficiency: 0.89, math_efficiency: 0.684, row_passes: 0.133, token_passes: 43.4}  # not measured: as vllm bf16
+    bf16: {fixed: 24.4 us, read_efficiency: 0.875, math_efficiency: 0.689, row_passes: 0.128, token_passes: 44.1}  # 9% off
+    fp8: {fixed: 30.2 us, read_efficiency: 0.831, math_efficiency: 0.415, row_passes: 3.09, token_passes: 8.09}  # not measured: as vllm fp8_block
+    fp8_block: {fixed: 30.2 us, read_efficiency: 0.831, math_efficiency: 0.415, row_passes: 3.09, token_passes: 8.09}  # 11% off
+    nvfp4: {fixed: 24.4 us, read_efficiency: 0.875, math_efficiency: 0.689, row_passes: 0.128, token_passes: 44.1}  # not measured: as vllm bf16
     mxfp4: {fixed: 37 us, read_efficiency: 0.642, math_efficiency: 0.63, row_passes: 1.08, token_passes: 7.88}  # one shape, 11% off
     int4: {fixed: 40 us, read_efficiency: 0.721, math_efficiency: 0.285, row_passes: 1.18, token_passes: 41.6}  # one shape, 11% off
 blackwell:
   sglang:
-    bf16: {fixed: 14.8 us, read_efficiency: 0.899, math_efficiency: 0.642, row_passes: 1.33, token_passes: 8.64}  # 7% off
-    fp8: {fixed: 24.7 us, read_efficiency: 0.843, math_efficiency: 0.235, row_passes: 1.46, token_passes: 22.1}  # not measured: as sglang fp8_block
-    fp8_block: {fixed: 24.7 us, read_efficiency: 0.843, math_efficiency: 0.235, row_passes: 1.46, token_passes: 22.1}  # 17% off
-    nvfp4: {fixed: 19.3 us, read_efficiency: 0.898, math_efficiency: 0.85, row_passes: 1.44, token_passes: 8.7}  # 15% off
-    mxfp4: {fixed: 24.5 us, read_efficiency: 0.768, math_efficiency: 0.85, row_passes: 1.97, token_passes: 7.19}  # 16% off
+    bf16: {fixed: 14 us, read_efficiency: 0.895, math_efficiency: 0.648, row_passes: 1.33, token_passes: 8.83}  # 7% off
+    fp8: {fixed: 17.7 us, read_efficiency: 0.798, math_efficiency: 0.244, row_passes: 1.53, token_passes: 24}  # not measured: as sglang fp8_block
+    fp8_block: {fixed: 17.7 us, read_efficiency: 0.798, math_efficiency: 0.244, row_passes: 1.53, token_passes: 24}  # 18% off
+    nvfp4: {fixed: 14 us, read_efficiency: 0.863, math_efficiency: 0.85, row_passes: 1.39, token_passes: 9.57}  # 15% off
+    mxfp4: {fixed: 15.6 us, read_efficiency: 0.707, math_efficiency: 0.85, row_passes: 1.92, token_passes: 8.95}  # 16% off
     int4: {fixed: 27.1 us, read_efficiency: 0.477, math_efficiency: 0.377, row_passes: 1.19, token_passes: 6.51}  # one shape, 11% off
   trtllm:
-    bf16: {fixed: 36.2 us, read_efficiency: 0.9, math_efficiency: 0.85, row_passes: 3.84, token_passes: 2.53}  # 10% off
-    fp8: {fixed: 37.7 us, read_efficiency: 0.9, math_efficiency: 0.85, row_passes: 4.36, token_passes: 4.26}  # 14% off
-    fp8_block: {fixed: 46.4 us, read_efficiency: 0.752, math_efficiency: 0.85, row_passes: 3.65, token_passes: 1.3}  # 14% off
-    nvfp4: {fixed: 14.5 us, read_efficiency: 0.9, math_efficiency: 0.756, row_passes: 0.05, token_passes: 29.6}  # 38% off
-    mxfp4: {fixed: 40.3 us, read_efficiency: 0.797, math_efficiency: 0.85, row_passes: 1.86, token_passes: 9.55}  # 38% off
+    bf16: {fixed: 27.1 us, read_efficiency: 0.879, math_efficiency: 0.85, row_passes: 3.89, token_passes: 4.04}  # 11% off
+    fp8: {fixed: 27.5 us, read_efficiency: 0.85, math_efficiency: 0.85, row_passes: 4.38, token_passes: 6.24}  # 15% off
+    fp8_block: {fixed: 31.4 us, read_efficiency: 0.716, math_efficiency: 0.85, row_passes: 3.7, token_passes: 2.8}  # 13% off
+    nvfp4: {fixed: 14 us, read_efficiency: 0.863, math_efficiency: 0.85, row_passes: 1.39, token_passes: 9.57}  # not measured: as sglang nvfp4
+    mxfp4: {fixed: 19.1 us, read_efficiency: 0.693, math_efficiency: 0.85, row_passes: 1.77, token_passes: 13.1}  # 28% off
     int4: {fixed: 27.1 us, read_efficiency: 0.477, math_efficiency: 0.377, row_passes: 1.19, token_passes: 6.51}  # not measured: as sglang int4
   vllm:
-    bf16: {fixed: 17.8 us, read_efficiency: 0.88, math_efficiency: 0.433, row_passes: 0.667, token_passes: 7.26}  # 14% off
-    fp8: {fixed: 19.7 us, read_efficiency: 0.876, math_efficiency: 0.557, row_passes: 1.26, token_passes: 9.24}  # 12% off
-    fp8_block: {fixed: 30.1 us, read_efficiency: 0.874, math_efficiency: 0.224, row_passes: 0.422, token_passes: 41.4}  # 12% off
-    nvfp4: {fixed: 19.7 us, read_efficiency: 0.885, math_efficiency: 0.637, row_passes: 1.57, token_passes: 10.1}  # 13% off
-    mxfp4: {fixed: 27.7 us, read_efficiency: 0.813, math_efficiency: 0.85, row_passes: 2.48, token_passes: 11}  # 14% off
+    bf16: {fixed: 15.3 us, read_efficiency: 0.869, math_efficiency: 0.436, row_passes: 0.672, token_passes: 7.87}  # 14% off
+    fp8: {fixed: 15 us, read_efficiency: 0.843, math_efficiency: 0.567, row_passes: 1.25, token_passes: 10.2}  # 12% off
+    fp8_block: {fixed: 19.2 us, read_efficiency: 0.809, math_efficiency: 0.228, row_passes: 0.404, token_passes: 43.9}  # 14% off
+    nvfp4: {fixed: 14.7 us, read_efficiency: 0.841, math_efficiency: 0.65, row_passes: 1.55, token_passes: 11.1}  # 13% off
+    mxfp4: {fixed: 23 us, read_efficiency: 0.785, math_efficiency: 0.85, row_passes: 2.4, token_passes: 11.5}  # 14% off
     int4: {fixed: 39.5 us, read_efficiency: 0.489, math_efficiency: 0.137, row_passes: 2.07, token_passes: 66.3}  # one shape, 9% off
