@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import argparse
 import csv
+import functools
 import json
 import statistics
 import tempfile
@@ -30,7 +31,7 @@ class Iteration:
         self.labels = [torch.cuda.get_device_name(), engine.name, engine.dtype, sequences, context, prompt]
         self.prompt, self.whole_us = prompt, 0.0
         self.tokens = torch.randint(engine.model.vocabulary, (prompt or sequences,), device="cuda")
-        self.run = lambda: engine.iterate(self.tokens, context)
+        self.run = functools.partial(engine.iterate, self.tokens, context)
         self.run()
         self.graph = torch.cuda.CUDAGraph()
         with torch.cuda.graph(self.graph, pool=pool):

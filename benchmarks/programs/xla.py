@@ -99,6 +99,11 @@ def transformer(width: int, batch: int, tokens: int, *, train: bool) -> Step:
     return program(attention_block, shapes, (batch, tokens, width), train=train)
 
 
+def decoder(width: int, cache: tuple[int, ...]) -> Step:
+    shapes = [(width, width), cache, cache, (width, width), (width, 4 * width), (4 * width, width)]
+    return program(decode_block, shapes, (cache[0], width), train=False)
+
+
 PROGRAMS: Programs = {
     "jax_long_train": lambda: transformer(1024, 4, 2048, train=True),
     "jax_wide_train": lambda: transformer(3072, 16, 512, train=True),
@@ -121,12 +126,7 @@ FURTHER_PROGRAMS: Programs = {
     "jax_experts_train": lambda: program(
         expert_block, [(1024, 8), (8, 1024, 4096), (8, 4096, 1024)], (16, 512, 1024), train=True
     ),
-    "jax_decode": lambda: program(
-        decode_block,
-        [(4096, 4096), (64, 8, 2048, 128), (64, 8, 2048, 128), (4096, 4096), (4096, 16384), (16384, 4096)],
-        (64, 4096),
-        train=False,
-    ),
+    "jax_decode": lambda: decoder(4096, (64, 8, 2048, 128)),
     "jax_vocabulary_train": lambda: program(vocabulary_block, [(32000, 1536)], (4096, 1536), train=True),
     "jax_small_train": lambda: transformer(256, 8, 128, train=True),
     "jax_small_prefill": lambda: transformer(512, 1, 256, train=False),
@@ -150,10 +150,5 @@ OTHER_SIZES: Programs = {
     "jax_fine_experts": lambda: program(
         expert_block, [(2048, 32), (32, 2048, 768), (32, 768, 2048)], (8, 1024, 2048), train=True
     ),
-    "jax_narrow_decode": lambda: program(
-        decode_block,
-        [(2048, 2048), (16, 4, 8192, 128), (16, 4, 8192, 128), (2048, 2048), (2048, 8192), (8192, 2048)],
-        (16, 2048),
-        train=False,
-    ),
+    "jax_narrow_decode": lambda: decoder(2048, (16, 4, 8192, 128)),
 }
