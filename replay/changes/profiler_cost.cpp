@@ -55,33 +55,12 @@ class ProfilerCost {
     }
     pace_ = host_pace(trace, launched);
     const double generation = is_of_first_tracer(trace) ? costs.first_tracer : 1;
-    const double tracer_pace = pace_ * generation;
     if (trace.recorder == trace::Recorder::XlaProfiler) share_of_all_ = costs.xla_share;
-    if (trace.recorder == trace::Recorder::Tracer) {
-      share_of_launching_ = costs.tracer_share * generation;
-      for (const trace::Step& range : trace.ranges)
-        curves_[teams_[range.thread]].add(range.span.start, costs.range * tracer_pace);
-    }
-    const Time for_operator = operator_cost(trace);
-    for (const trace::Probe& probe : trace.probes) {
-      const Time for_call = probe.kind == trace::ProbeKind::PythonCall ? costs_.python_call : costs_.api_call;
-      curves_[teams_[probe.thread]].add(
-          probe.time, probe.kind == trace::ProbeKind::Operator ? for_operator : for_call * pace_);
-      if (trace.recorder == trace::Recorder::PyTorchProfiler && probe.kind != trace::ProbeKind::PythonCall)
-        reaches_[teams_[probe.thread]].add(probe.time, costs_.reach * pace_);
-    }
-    for (const CallId id : trace.calls.ids()) {
-      const trace::HostCall& call = trace.calls[id];
-      if (launched[id] == 0) continue;
-      if (call.kind != trace::CallKind::GraphLaunch) {
-        // The PyTorch profiler's cost of a launch is part of what it adds to all the work round it.
-        if (trace.recorder != trace::Recorder::PyTorchProfiler)
-          curves_[teams_[call.thread]].add(call.span.start, costs_.launch * tracer_pace);
-      } else if (const Time whole = trace::to_time(call.span.duration()); whole > costs_.graph_launch) {
-        graph_launches_.emplace_back(
-            call.span, std::min(whole - costs_.graph_launch, costs_.graph_node * launched[id]) / whole);
-      }
-    }
+    if (trace.recorder == trace::Recorder::Tracer) share_of_launching_ = costs.tracer_share * generation;
+    for (const trace::Step& range : trace.ranges)
+      curves_[teams_[range.thread]].add(range.span.start, costs.range * pace_ * generation);
+    add_probes(trace);
+    add_launches(trace, launched, costs.launch * pace_ * generation);
     if (trace.recorder == trace::Recorder::PyTorchProfiler) add_step_changes(trace.steps);
     for (CostCurve& curve : curves_) curve.accumulate();
     for (CostCurve& curve : reaches_) curve.accumulate();
@@ -113,6 +92,32 @@ class ProfilerCost {
   }
 
  private:
+  void add_probes(const trace::Trace& trace) {
+    const Time for_operator = operator_cost(trace);
+    for (const trace::Probe& probe : trace.probes) {
+      const Time for_call = probe.kind == trace::ProbeKind::PythonCall ? costs_.python_call : costs_.api_call;
+      curves_[teams_[probe.thread]].add(
+          probe.time, probe.kind == trace::ProbeKind::Operator ? for_operator : for_call * pace_);
+      if (trace.recorder == trace::Recorder::PyTorchProfiler && probe.kind != trace::ProbeKind::PythonCall)
+        reaches_[teams_[probe.thread]].add(probe.time, costs_.reach * pace_);
+    }
+  }
+
+  void add_launches(const trace::Trace& trace, const IdTable<CallId, int>& launched, Time for_launch) {
+    for (const CallId id : trace.calls.ids()) {
+      const trace::HostCall& call = trace.calls[id];
+      if (launched[id] == 0) continue;
+      if (call.kind != trace::CallKind::GraphLaunch) {
+        // The PyTorch profiler's cost of a launch is part of what it adds to all the work round it.
+        if (trace.recorder != trace::Recorder::PyTorchProfiler)
+          curves_[teams_[call.thread]].add(call.span.start, for_launch);
+      } else if (const Time whole = trace::to_time(call.span.duration()); whole > costs_.graph_launch) {
+        graph_launches_.emplace_back(
+            call.span, std::min(whole - costs_.graph_launch, costs_.graph_node * launched[id]) / whole);
+      }
+    }
+  }
+
   /// An operator that calls another at once has only the profiler between the two starts.
   Time operator_cost(const trace::Trace& trace) const {
     constexpr double kQuickest = 0.05;
