@@ -92,8 +92,8 @@ void cut_impossible_durations(Trace& trace, const Warn& warn) {
   for (Activity* const activity : last) {
     const std::optional<Nanoseconds> done =
         activity != nullptr ? synchronised_at(trace, *activity) : std::nullopt;
-    if (done && *done > activity->span.start &&
-        activity->span.end - *done > std::max(kLongestPastSync, 10 * (*done - activity->span.start)))
+    if (done && *done > activity->span.start && activity->span.end - *done > kLongestPastSync &&
+        (activity->span.end - *done) / 10 > *done - activity->span.start)
       cut(*activity, *done);
   }
   if (count > 0) {
