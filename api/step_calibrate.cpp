@@ -69,7 +69,8 @@ std::vector<MeasuredRun> runs_to_fit(const CalibrateStepsRequest& request, study
   std::vector<MeasuredRun> runs;
   for (const std::string& path : request.tables) {
     StepCsv steps(path, warn);
-    for (const std::string& condition : request.where) steps.table.keep_where(condition);
+    for (const std::string& condition : request.where)
+      at_location({mention("where")}, [&] { steps.table.keep_where(condition); });
     if (runs.size() + steps.table.rows.size() > kMostStepRuns)
       throw InputError({path}, fmt::format("there are more than {} steps to fit", kMostStepRuns),
                        "Give one row, with the median, for each job");

@@ -99,6 +99,16 @@ def transformer(width: int, batch: int, tokens: int, *, train: bool) -> Step:
     return program(attention_block, shapes, (batch, tokens, width), train=train)
 
 
+def mixer(width: int, batch: int, tokens: int) -> Step:
+    shapes: list[tuple[int, ...]] = [(tokens, tokens), (width, 4 * width), (4 * width, width)]
+    return program(mixer_block, shapes, (batch, tokens, width), train=True)
+
+
+def experts(width: int, batch: int, tokens: int, *, count: int, inner: int) -> Step:
+    shapes = [(width, count), (count, width, inner), (count, inner, width)]
+    return program(expert_block, shapes, (batch, tokens, width), train=True)
+
+
 def decoder(width: int, cache: tuple[int, ...]) -> Step:
     shapes = [(width, width), cache, cache, (width, width), (width, 4 * width), (4 * width, width)]
     return program(decode_block, shapes, (cache[0], width), train=False)
@@ -108,9 +118,7 @@ PROGRAMS: Programs = {
     "jax_long_train": lambda: transformer(1024, 4, 2048, train=True),
     "jax_wide_train": lambda: transformer(3072, 16, 512, train=True),
     "jax_prefill": lambda: transformer(2048, 8, 1024, train=False),
-    "jax_mixer": lambda: program(
-        mixer_block, [(256, 256), (768, 3072), (3072, 768)], (128, 256, 768), train=True
-    ),
+    "jax_mixer": lambda: mixer(768, 128, 256),
     "jax_convolutions": lambda: program(
         convolution_block, [(3, 3, 128, 128)], (128, 56, 56, 128), train=True
     ),
@@ -123,16 +131,12 @@ FURTHER_PROGRAMS: Programs = {
         (3, 2048, 2560),
         train=True,
     ),
-    "jax_experts_train": lambda: program(
-        expert_block, [(1024, 8), (8, 1024, 4096), (8, 4096, 1024)], (16, 512, 1024), train=True
-    ),
+    "jax_experts_train": lambda: experts(1024, 16, 512, count=8, inner=4096),
     "jax_decode": lambda: decoder(4096, (64, 8, 2048, 128)),
     "jax_vocabulary_train": lambda: program(vocabulary_block, [(32000, 1536)], (4096, 1536), train=True),
     "jax_small_train": lambda: transformer(256, 8, 128, train=True),
     "jax_small_prefill": lambda: transformer(512, 1, 256, train=False),
-    "jax_small_mixer": lambda: program(
-        mixer_block, [(64, 64), (384, 1536), (1536, 384)], (32, 64, 384), train=True
-    ),
+    "jax_small_mixer": lambda: mixer(384, 32, 64),
     "jax_fp32_train": lambda: program(
         wide_type_block, [(1536, 6144), (6144, 1536)], (8192, 1536), train=True
     ),
@@ -144,11 +148,7 @@ OTHER_SIZES: Programs = {
     "jax_2560_train": lambda: transformer(2560, 32, 128, train=True),
     "jax_4096_train": lambda: transformer(4096, 4, 768, train=True),
     "jax_3584_prefill": lambda: transformer(3584, 2, 2048, train=False),
-    "jax_wide_mixer": lambda: program(
-        mixer_block, [(512, 512), (1792, 7168), (7168, 1792)], (20, 512, 1792), train=True
-    ),
-    "jax_fine_experts": lambda: program(
-        expert_block, [(2048, 32), (32, 2048, 768), (32, 768, 2048)], (8, 1024, 2048), train=True
-    ),
+    "jax_wide_mixer": lambda: mixer(1792, 20, 512),
+    "jax_fine_experts": lambda: experts(2048, 8, 1024, count=32, inner=768),
     "jax_narrow_decode": lambda: decoder(2048, (16, 4, 8192, 128)),
 }
